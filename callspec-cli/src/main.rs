@@ -1,0 +1,3 @@
+//! The `callspec` command.
+
+fn main() {}
