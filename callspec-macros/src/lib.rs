@@ -1,1 +1,35 @@
-//! The macros of `callspec`.
+//! The macros of `callspec`. They are documented, and meant to be used, through that crate.
+//!
+//! Each macro reads its input into a model, collects every mistake, and then emits. It emits after
+//! a mistake too, so that the code around it compiles and one mistake gives one message.
+
+mod attrs;
+mod errors;
+mod failure_enum;
+mod group;
+mod mistakes;
+mod names;
+mod route;
+#[cfg(test)]
+mod tests;
+
+use proc_macro::TokenStream;
+
+/// `callspec::define_errors!` calls this with `$crate` in front of its input.
+#[doc(hidden)]
+#[proc_macro]
+pub fn define_errors(input: TokenStream) -> TokenStream {
+    errors::expand(input.into()).into()
+}
+
+#[expect(missing_docs, reason = "documented where `callspec` exports it")]
+#[proc_macro_attribute]
+pub fn route(options: TokenStream, item: TokenStream) -> TokenStream {
+    route::expand(options.into(), item.into()).into()
+}
+
+#[expect(missing_docs, reason = "documented where `callspec` exports it")]
+#[proc_macro_attribute]
+pub fn group(options: TokenStream, item: TokenStream) -> TokenStream {
+    group::expand(options.into(), item.into()).into()
+}

@@ -15,17 +15,11 @@ pub struct ReadError {
 
 impl ReadError {
     fn whole(problem: impl Into<String>) -> Self {
-        Self {
-            place: None,
-            problem: problem.into(),
-        }
+        Self { place: None, problem: problem.into() }
     }
 
     fn at(place: impl Into<String>, problem: impl Into<String>) -> Self {
-        Self {
-            place: Some(place.into()),
-            problem: problem.into(),
-        }
+        Self { place: Some(place.into()), problem: problem.into() }
     }
 }
 
@@ -97,27 +91,16 @@ fn check_version(document: &Value) -> Result<(), ReadError> {
             "callspec",
             format!("the format's version is {version}, and only \"2.x\" is supported"),
         )),
-        None if document
-            .get("openapi")
-            .or(document.get("swagger"))
-            .is_some() =>
-        {
-            Err(ReadError::whole(
-                "this is an OpenAPI document; use the callspec.json served beside it",
-            ))
-        }
-        None => Err(ReadError::whole(
-            "this is not a callspec.json: it has no `callspec` version",
-        )),
+        None if document.get("openapi").or(document.get("swagger")).is_some() => Err(
+            ReadError::whole("this is an OpenAPI document; use the callspec.json served beside it"),
+        ),
+        None => Err(ReadError::whole("this is not a callspec.json: it has no `callspec` version")),
     }
 }
 
 fn check_schema(schema: &Value, place: impl FnOnce() -> String) -> Result<(), ReadError> {
     match schema {
         Value::Object(_) | Value::Bool(_) => Ok(()),
-        _ => Err(ReadError::at(
-            place(),
-            "a schema must be an object or a boolean",
-        )),
+        _ => Err(ReadError::at(place(), "a schema must be an object or a boolean")),
     }
 }

@@ -1,0 +1,65 @@
+//! Names made from other names, and the little that macros can know about a type from its spelling.
+
+use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToUpperCamelCase};
+use proc_macro2::{Ident, Span};
+use syn::ext::IdentExt;
+use syn::{GenericArgument, PathArguments, PathSegment, Type};
+
+/// `get_order` is called as `getOrder`.
+pub fn wire_name(function: &Ident) -> String {
+    function.unraw().to_string().to_lower_camel_case()
+}
+
+/// `UserExists` has the code `USER_EXISTS`.
+pub fn error_code(name: &Ident) -> String {
+    name.unraw().to_string().to_shouty_snake_case()
+}
+
+/// `get_order` and `Route` give `GetOrderRoute`. An editor jumps from it to the function, and lints
+/// take it for generated code.
+pub fn generated(function: &Ident, suffix: &str) -> Ident {
+    let name = function.unraw().to_string().to_upper_camel_case() + suffix;
+    // `_2fa` would otherwise start with a digit.
+    let name = if name.starts_with(char::is_alphabetic) { name } else { format!("_{name}") };
+    let span = Span::call_site().located_at(function.span());
+    syn::parse_str(&name)
+        .map_or_else(|_| Ident::new(suffix, span), |_: Ident| Ident::new(&name, span))
+}
+
+/// A local variable of generated code, which cannot hide a function of the user's.
+pub fn local(name: &str) -> Ident {
+    Ident::new(name, Span::mixed_site())
+}
+
+/// Looks through parentheses, and through the invisible ones that `macro_rules!` adds.
+pub fn bare(ty: &Type) -> &Type {
+    match ty {
+        Type::Group(group) => bare(&group.elem),
+        Type::Paren(paren) => bare(&paren.elem),
+        _ => ty,
+    }
+}
+
+pub fn last_segment(ty: &Type) -> Option<&PathSegment> {
+    match bare(ty) {
+        Type::Path(path) => path.path.segments.last(),
+        _ => None,
+    }
+}
+
+/// The `T` of a type that is written `Wrapper<T>`, under any path.
+pub fn inside<'a>(ty: &'a Type, wrapper: &str) -> Option<&'a Type> {
+    let segment = last_segment(ty).filter(|segment| segment.ident == wrapper)?;
+    match &segment.arguments {
+        PathArguments::AngleBracketed(list) if list.args.len() == 1 => match &list.args[0] {
+            GenericArgument::Type(ty) => Some(ty),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// The narrowest token that stands for a type.
+pub fn type_span(ty: &Type) -> Span {
+    last_segment(ty).map_or_else(|| syn::spanned::Spanned::span(ty), |segment| segment.ident.span())
+}

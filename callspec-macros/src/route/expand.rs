@@ -1,0 +1,198 @@
+//! Emitting a route: its function, its failure enum, and the glue that serves it.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::Type;
+use syn::ext::IdentExt;
+
+use super::model::{Kind, Route};
+use crate::attrs;
+use crate::failure_enum::FailureEnum;
+use crate::names::{self, local, type_span};
+
+pub fn route(route: &Route) -> TokenStream {
+    let (bounds, def, serve) = (bounds(route), definition(route), serve(route));
+    let (failure, call) = (&route.failure, local("call"));
+    let guarded_by =
+        route.caller().filter(|(_, required)| *required && route.guards().next().is_some());
+    let guarded_by =
+        guarded_by.map(|(user, _)| quote!(impl _cs::AuthenticatedBy<#user> for #failure {}));
+    let deprecated = attrs::named(&route.function.attrs, "deprecated")
+        .next()
+        .map(|_| quote!(#[allow(deprecated)]));
+    items(route, &route.function, |name| {
+        quote! {
+            #guarded_by
+            impl<__S: _cs::State> _cs::Route<__S> for #name where #bounds {
+                const DEF: &'static _cs::RouteDef = &#def;
+                #deprecated
+                fn serve(mut #call: _cs::Call<__S>) -> _cs::Pending { #serve }
+            }
+        }
+    })
+}
+
+/// After a mistake: the same names, with nothing behind them that could fail in turn.
+pub fn stand_in(route: &Route) -> TokenStream {
+    let (vis, sig) = (&route.function.vis, &route.function.sig);
+    let function = quote!(#[allow(unused)] #vis #sig { ::core::unreachable!() });
+    items(route, &function, |name| {
+        quote! {
+            impl<__S> _cs::Route<__S> for #name {
+                const DEF: &'static _cs::RouteDef = &_cs::RouteDef::DEFAULT;
+                fn serve(_: _cs::Call<__S>) -> _cs::Pending { ::core::unreachable!() }
+            }
+        }
+    })
+}
+
+fn items(
+    route: &Route,
+    function: &dyn ToTokens,
+    served: impl FnOnce(&Ident) -> TokenStream,
+) -> TokenStream {
+    let Route { failure, output, name: wire_name, options, .. } = route;
+    let (vis, ident, krate) = (&route.function.vis, &route.function.sig.ident, options.krate());
+    let (result, name) = (names::generated(ident, "Result"), names::generated(ident, "Route"));
+    let failure_enum = FailureEnum { name: failure, declared: &options.declared };
+    let (definition, implementation, served) =
+        (failure_enum.definition(&krate, vis), failure_enum.implementation(), served(&name));
+    let [failure_doc, result_doc, route_doc] =
+        ["How `{}` can fail.", "What `{}` returns.", "`{}`, for a `Spec` or a client."]
+            .map(|doc| doc.replace("{}", &ident.unraw().to_string()));
+    let contract = cfg!(feature = "client").then(|| {
+        let input = route.input().map_or_else(|| quote!(()), ToTokens::to_token_stream);
+        let errors = options.declared.members.iter().rfold(quote!(()), |rest, member| {
+            let ty = &member.ty;
+            quote!((#ty, #rest))
+        });
+        quote!(impl _cs::Contract<#input, #output, #failure, #errors> for #name { const NAME: &'static _cs::str = #wire_name; })
+    });
+    quote! {
+        #function
+
+        #[doc = #failure_doc]
+        #definition
+        #[doc = #result_doc]
+        #[allow(dead_code)]
+        #vis type #result<__T = #output> = ::core::result::Result<__T, #failure>;
+        #[doc = #route_doc]
+        #[allow(missing_debug_implementations)]
+        #vis struct #name;
+
+        const _: () = {
+            use #krate::__private as _cs;
+            #implementation
+            impl _cs::Lifts for #failure {}
+            #served
+            #contract
+        };
+    }
+}
+
+/// What the route needs from the state with which it is mounted.
+fn bounds(route: &Route) -> TokenStream {
+    let failure = &route.failure;
+    let user = route.caller().into_iter().map(|(user, _)| user);
+    let states = route.states();
+    let likely_state = route.states().next().map_or_else(|| quote!(()), ToTokens::to_token_stream);
+    let guards = route.guards().map(|guard| {
+        let probed = quote_spanned! {generated_at(guard)=>
+            use _cs::Unknown as _;
+            _cs::declared::<#guard, #failure, _, _>((_cs::Probe::<#guard, #likely_state>::REJECTION, _cs::Probe::<#guard, ()>::KIND))
+        };
+        quote!(#guard: _cs::Guard<__S, #failure, { #probed }>,)
+    });
+    quote!(#(#user: _cs::Authenticate<__S>,)* #(#states: _cs::FromRef<__S>,)* #(#guards)*)
+}
+
+/// Errors underline the type, while lints still know that the code is generated.
+fn generated_at(ty: &Type) -> Span {
+    Span::call_site().located_at(type_span(ty))
+}
+
+fn definition(route: &Route) -> TokenStream {
+    let Route { name, output, options, function, .. } = route;
+    let path = format!("::{}", function.sig.ident);
+    let access = match route.caller() {
+        None => Some(quote!(_cs::Access::Open)),
+        Some((_, false)) => Some(quote!(_cs::Access::Optional)),
+        Some((_, true)) => None,
+    };
+    let tags = &options.tags;
+    let tool = options.mcp.as_ref().map(|tool| {
+        let name = tool.name.as_ref().map_or_else(|| name.clone(), syn::LitStr::value);
+        let [read_only, destructive, idempotent] = [tool.read_only, tool.destructive, tool.idempotent]
+            .map(|hint| hint.map_or_else(|| quote!(_cs::None), |hint| quote!(_cs::Some(#hint))));
+        quote!(_cs::Some(_cs::Tool { name: #name, read_only: #read_only, destructive: #destructive, idempotent: #idempotent }))
+    });
+    let optional = [
+        ("doc", attrs::doc(&function.attrs)),
+        ("tags", (!tags.is_empty()).then(|| quote!(&[#(#tags),*]))),
+        ("access", access),
+        ("scope", (options.private == Some(true)).then(|| quote!(_cs::Scope::Private))),
+        ("body_limit", options.body_limit.as_ref().map(|limit| quote!(_cs::Some(#limit)))),
+        ("cancellable", (options.cancellable == Some(true)).then(|| quote!(true))),
+        ("tool", tool),
+        ("input", route.input().map(|input| quote!(_cs::schema::<#input>))),
+    ];
+    let optional = optional.into_iter().filter_map(|(field, value)| {
+        let field = Ident::new(field, Span::call_site());
+        value.map(|value| quote!(#field: #value,))
+    });
+    quote! {
+        _cs::RouteDef {
+            name: #name,
+            function: ::core::concat!(::core::module_path!(), #path),
+            #(#optional)*
+            output: _cs::schema::<#output>,
+            errors: __CODES,
+            .._cs::RouteDef::DEFAULT
+        }
+    }
+}
+
+/// The caller comes first, then the guards in their order, and only then is the body read.
+fn serve(route: &Route) -> TokenStream {
+    let Route { function, failure, output, .. } = route;
+    let (call, caller, input) = (local("call"), local("caller"), local("input"));
+    let required = route.caller().is_some_and(|(_, required)| required);
+    let authenticate = route.caller().map(|(user, _)| {
+        let step = if required { quote!(authenticate) } else { quote!(identify) };
+        quote!(let #caller = #call.#step::<#user>().await?;)
+    });
+
+    let (mut guards, mut arguments) = (TokenStream::new(), Vec::new());
+    for (index, param) in route.params.iter().enumerate() {
+        let ty = &param.ty;
+        let here = |name: &Ident| {
+            Ident::new(&name.to_string(), name.span().located_at(type_span(ty))).into_token_stream()
+        };
+        arguments.push(match param.kind {
+            Kind::Input | Kind::NoInput => here(&input),
+            Kind::OptionalCaller(_) if required => quote!(_cs::Some(#caller)),
+            Kind::Caller | Kind::OptionalCaller(_) => here(&caller),
+            Kind::State(_) => quote_spanned!(generated_at(ty)=> #call.state()),
+            Kind::Guard => {
+                let guard = local(&format!("guard{index}"));
+                guards.extend(quote!(let #guard = #call.guard::<#ty, #failure, _>().await?;));
+                here(&guard)
+            }
+        });
+    }
+    if authenticate.is_some() && !guards.is_empty() {
+        let take = if required { quote!(take) } else { quote!(take_optional) };
+        guards = quote!(let #caller = #call.lend(#caller); #guards let #caller = #caller.#take(););
+    }
+    let read = route.input().map_or_else(|| quote!(nothing()), |ty| quote!(read::<#ty>()));
+    let (resolver, wait) = (&function.sig.ident, function.sig.asyncness.map(|_| quote!(.await)));
+    // A future that is not `Send` is reported at the resolver's name.
+    quote_spanned! {Span::call_site().located_at(resolver.span())=>
+        _cs::Box::pin(async move {
+            #authenticate
+            #guards
+            let #input = #call.input().await?.#read?;
+            _cs::reply::<#output, _>(#resolver(#(#arguments),*)#wait)
+        })
+    }
+}

@@ -1,0 +1,25 @@
+//! `#[route]`
+
+mod expand;
+mod function;
+mod model;
+pub mod options;
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use crate::mistakes::Mistakes;
+use function::Function;
+use model::Route;
+use options::Options;
+
+pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
+    let mut mistakes = Mistakes::default();
+    let options = Options::of_route(options, &mut mistakes);
+    let Some(function) = mistakes.keep(syn::parse2::<Function>(item.clone())) else {
+        return quote!(#mistakes #item);
+    };
+    let route = Route::new(function, options, &mut mistakes);
+    let items = if mistakes.any() { expand::stand_in(&route) } else { expand::route(&route) };
+    quote!(#mistakes #items)
+}

@@ -1,0 +1,183 @@
+//! A spec with its schemas generated and its names checked: the one source of both documents, of
+//! the input checks and of the tools.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use super::Info;
+use crate::failure::{Data, ErrorCode, SchemaFn};
+use crate::route::RouteDef;
+use crate::schema::{Direction, TypeSchema};
+use crate::{Spec, SpecError};
+
+#[derive(Debug)]
+pub(crate) struct Api {
+    pub(crate) info: Info,
+    /// Empty, or with a first slash and no last one.
+    pub(crate) base: String,
+    /// In the order of the spec.
+    pub(crate) routes: Vec<ApiRoute>,
+    pub(crate) exports: Vec<(String, Arc<TypeSchema>)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ApiRoute {
+    pub(crate) def: &'static RouteDef,
+    pub(crate) input: Arc<TypeSchema>,
+    pub(crate) output: Arc<TypeSchema>,
+    /// The domain errors only.
+    pub(crate) errors: Vec<ApiError>,
+}
+
+#[derive(Debug)]
+pub(crate) struct ApiError {
+    pub(crate) def: &'static ErrorCode,
+    pub(crate) data: Option<Arc<TypeSchema>>,
+}
+
+impl ApiError {
+    pub(super) fn builtins() -> Vec<Self> {
+        let mut schemas = Schemas::default();
+        let builtin = |def| schemas.error(def).expect("the builtins have plain schemas");
+        crate::err::BUILTINS.iter().map(builtin).collect()
+    }
+}
+
+impl Api {
+    /// What cannot be described is left out, and added to `problems`.
+    pub(crate) fn new<S>(spec: &Spec<S>, base: &str, problems: &mut Problems) -> Self {
+        Self::of_parts(spec.info.clone(), base, &spec.routes.defs(), &spec.exports, problems)
+    }
+
+    fn of_parts(
+        info: Info,
+        base: &str,
+        defs: &[&'static RouteDef],
+        exports: &[(String, SchemaFn)],
+        problems: &mut Problems,
+    ) -> Self {
+        check_names(defs, problems);
+        let mut schemas = Schemas::default();
+        let routes = defs.iter().filter_map(|def| schemas.route(def, problems)).collect();
+        let mut export =
+            |(name, source): &(String, SchemaFn)| match schemas.of(*source, Direction::Output) {
+                Ok(schema) => Some((name.clone(), schema)),
+                Err(problem) => {
+                    problems.0.push(format!("the export `{name}`: {problem}"));
+                    None
+                }
+            };
+        let exports = exports.iter().filter_map(&mut export).collect();
+        Self { info, base: check_base(base, problems), routes, exports }
+    }
+
+    /// Refuses a route whose name a surface needs for itself.
+    pub(crate) fn reserve(
+        &self,
+        name: &str,
+        surface: &str,
+        other_fix: &str,
+        problems: &mut Problems,
+    ) {
+        for route in self.routes.iter().filter(|route| route.def.name == name) {
+            problems.0.push(format!(
+                "`{}` and {surface} are both at `{}/{name}`: give the route another `name = \"..\"`, or {other_fix}",
+                route.def.function, self.base,
+            ));
+        }
+    }
+
+    /// Each schema once.
+    pub(crate) fn schemas(&self) -> impl Iterator<Item = &TypeSchema> {
+        let of_routes = self.routes.iter().flat_map(|route| {
+            [&route.input, &route.output]
+                .into_iter()
+                .chain(route.errors.iter().flat_map(|error| &error.data))
+        });
+        let mut seen = HashSet::new();
+        let all = of_routes.chain(self.exports.iter().map(|(_, schema)| schema));
+        all.filter(move |schema| seen.insert(Arc::as_ptr(schema))).map(Arc::as_ref)
+    }
+}
+
+/// Routes share types, and each is generated once.
+#[derive(Default)]
+struct Schemas(HashMap<(usize, Direction), Result<Arc<TypeSchema>, String>>);
+
+impl Schemas {
+    fn of(&mut self, source: SchemaFn, direction: Direction) -> Result<Arc<TypeSchema>, String> {
+        // Two functions share an address only if they do the same.
+        let generate = || TypeSchema::of(source, direction).map(Arc::new);
+        self.0.entry((source as usize, direction)).or_insert_with(generate).clone()
+    }
+
+    fn error(&mut self, def: &'static ErrorCode) -> Result<ApiError, String> {
+        let data = match def.data {
+            Data::None => None,
+            Data::Required(source) | Data::Optional(source) => {
+                Some(self.of(source, Direction::Output)?)
+            }
+        };
+        Ok(ApiError { def, data })
+    }
+
+    fn route(&mut self, def: &'static RouteDef, problems: &mut Problems) -> Option<ApiRoute> {
+        let input = self.of(def.input, Direction::Input);
+        let output = self.of(def.output, Direction::Output);
+        let errors: Result<_, _> =
+            def.errors.iter().copied().flatten().map(|error| self.error(error)).collect();
+
+        let input = input.inspect_err(|problem| problems.in_route(def, "input", problem));
+        let output = output.inspect_err(|problem| problems.in_route(def, "output", problem));
+        let errors = errors.inspect_err(|problem| problems.in_route(def, "error data", problem));
+        Some(ApiRoute { def, input: input.ok()?, output: output.ok()?, errors: errors.ok()? })
+    }
+}
+
+/// Everything that is wrong with a spec, so that one run shows it all.
+#[derive(Default)]
+pub(crate) struct Problems(pub(crate) Vec<String>);
+
+impl Problems {
+    pub(crate) fn in_route(&mut self, def: &RouteDef, part: &str, problem: &str) {
+        self.0.push(format!("the {part} of `{}`: {problem}", def.function));
+    }
+
+    pub(crate) fn into_result(self) -> Result<(), SpecError> {
+        SpecError::unless_empty(self.0)
+    }
+}
+
+fn check_names(defs: &[&RouteDef], problems: &mut Problems) {
+    let mut functions = BTreeMap::new();
+    for def in defs {
+        match functions.insert(def.name, def.function) {
+            None => {}
+            Some(earlier) if earlier == def.function => {
+                problems.0.push(format!("`{earlier}` is in the spec twice: add it once, by itself or with its group"));
+            }
+            Some(earlier) => problems.0.push(format!(
+                "`{earlier}` and `{}` are both named `{}`: give one of them another `name = \"..\"`",
+                def.function, def.name,
+            )),
+        }
+    }
+}
+
+/// Slashes at either end are a matter of taste, and make no difference.
+fn check_base(base: &str, problems: &mut Problems) -> String {
+    let path = base.trim_matches('/');
+    if path.is_empty() {
+        return String::new();
+    }
+    let is_plain = |segment: &str| {
+        segment.contains(|c| c != '.')
+            && segment.chars().all(|c| c.is_ascii_alphanumeric() || "-._~@".contains(c))
+    };
+    if !path.split('/').all(is_plain) {
+        problems.0.push(format!(
+            "the base path {base:?} is not a plain path such as \"/v1\": for a parameter, `nest` the router under it"
+        ));
+    }
+    format!("/{path}")
+}

@@ -1,0 +1,103 @@
+//! Replies as HTTP responses, from routes and from plain handlers alike.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use axum::body::Body;
+use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::{IntoResponse, Response};
+
+use crate::failure::{Failure, FailureEnum, Fault, Internal, Reply, err};
+use crate::pipeline::{log_unhandled, random_trace_id};
+
+pub(crate) const JSON: HeaderValue = HeaderValue::from_static("application/json");
+
+pub(crate) fn to_response(reply: Reply) -> Response {
+    let mut response = Response::new(Body::from(reply.body));
+    *response.status_mut() = reply.status;
+    let headers = response.headers_mut();
+    headers.insert(CONTENT_TYPE, JSON);
+    if reply.status == StatusCode::UNAUTHORIZED {
+        headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static(r#"Bearer realm="api""#));
+    }
+    if let Some(wait) = reply.retry_after {
+        headers.insert(
+            RETRY_AFTER,
+            wait.as_secs().saturating_add(u64::from(wait.subsec_nanos() > 0)).into(),
+        );
+    }
+    response
+}
+
+/// Tells the layer which code a plain handler's response carries.
+#[derive(Clone, Copy)]
+pub(super) struct Code(pub(super) Option<&'static str>);
+
+/// An internal error that a plain handler returned, on its way out to the layer. If no layer
+/// takes it, it is logged under the id that its response carries.
+pub(super) struct Unsettled {
+    error: Mutex<Option<Internal>>,
+    trace_id: String,
+}
+
+impl Unsettled {
+    pub(super) fn take(&self) -> Option<Internal> {
+        self.error.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+impl Drop for Unsettled {
+    fn drop(&mut self) {
+        if let Some(error) = self.take() {
+            log_unhandled(&error, None, &self.trace_id);
+        }
+    }
+}
+
+/// The `IntoResponse` of every failure type.
+pub fn respond(fault: &dyn Fault) -> Response {
+    let (reply, unsettled) = match Reply::failure(fault) {
+        Ok(reply) => (reply, None),
+        Err(error) => {
+            let trace_id = random_trace_id();
+            (
+                Reply::internal(trace_id.clone()),
+                Some(Unsettled { error: Some(error).into(), trace_id }),
+            )
+        }
+    };
+    let code = Code(reply.code);
+    let mut response = to_response(reply);
+    response.extensions_mut().insert(code);
+    if let Some(unsettled) = unsettled {
+        response.extensions_mut().insert(Arc::new(unsettled));
+    }
+    response
+}
+
+impl<E: Fault> IntoResponse for Failure<E> {
+    fn into_response(self) -> Response {
+        respond(self.fault())
+    }
+}
+
+macro_rules! into_response {
+    ($($type:ty),*) => {
+        $(impl IntoResponse for $type {
+            fn into_response(self) -> Response {
+                respond(&self)
+            }
+        })*
+    };
+}
+
+into_response!(
+    err::ValidationError,
+    err::Unauthorized,
+    err::Forbidden,
+    err::NotFound,
+    err::Conflict,
+    err::TooManyRequests,
+    err::ServiceUnavailable,
+    Internal
+);

@@ -1,0 +1,37 @@
+//! The keys of `errors`: dotted wire names.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// Stands for the body as a whole.
+pub(crate) const ROOT: &str = "root";
+
+/// A key can repeat what the caller sent, so its length is bounded, in bytes.
+const MAX_KEY: usize = 512;
+
+#[derive(Clone, Debug)]
+pub(super) enum Step<'a> {
+    Key(Cow<'a, str>),
+    Index(usize),
+}
+
+pub(super) fn key<'a>(steps: impl IntoIterator<Item = &'a Step<'a>>) -> String {
+    let mut steps = steps.into_iter().peekable();
+    if steps.peek().is_none() {
+        return ROOT.to_owned();
+    }
+    let mut key = String::with_capacity(32);
+    while let Some(step) = steps.next() {
+        match step {
+            Step::Key(name) => key.push_str(&name[..name.ceil_char_boundary(MAX_KEY + 1)]),
+            Step::Index(index) => drop(write!(key, "{index}")),
+        }
+        if key.len() > MAX_KEY {
+            key.truncate(key.floor_char_boundary(MAX_KEY - '…'.len_utf8()));
+            key.push('…');
+            break;
+        }
+        key.extend(steps.peek().map(|_| '.'));
+    }
+    key
+}

@@ -1,0 +1,80 @@
+//! The one place where the `jsonschema` crate is set up.
+
+use std::net::IpAddr;
+use std::sync::LazyLock;
+
+use jsonschema::json::JsonText;
+use jsonschema::{Draft, PatternCache, PatternOptions, formats};
+use serde_json::Value;
+
+pub(super) type Validator = jsonschema::Validator<JsonText>;
+
+/// Routes repeat their patterns, and compiling one is most of the cost of mounting it.
+static PATTERNS: LazyLock<PatternCache> = LazyLock::new(PatternCache::new);
+
+pub(super) fn compile(schema: &Value) -> Result<Validator, String> {
+    jsonschema::options_for::<JsonText>()
+        .with_draft(Draft::Draft202012)
+        // Another crate may have turned on the feature that fetches a `$ref`.
+        .offline()
+        .should_validate_formats(true)
+        .with_format("email", is_email)
+        .with_format("ip", |text: &str| text.parse::<IpAddr>().is_ok())
+        // The default engine backtracks, which a crafted body can make take for ever.
+        .with_pattern_options(PatternOptions::regex())
+        .with_pattern_cache(PATTERNS.clone())
+        .build(schema)
+        .map_err(|error| {
+            let place = error.instance_path().to_string();
+            let hint = if place.contains("pattern") {
+                "; patterns run in linear time, so they cannot look around or refer back"
+            } else {
+                ""
+            };
+            format!("its schema is not usable at `{place}`: {error}{hint}")
+        })
+}
+
+/// The full check allocates, and is a sixth of a small call. Most addresses do not need it.
+fn is_email(text: &str) -> bool {
+    is_plain_email(text) || formats::is_valid_email(text)
+}
+
+/// Words joined by single marks on both sides, too short to meet any limit on length.
+fn is_plain_email(text: &str) -> bool {
+    fn is_words(text: &[u8], marks: &[u8]) -> bool {
+        let mut in_word = false;
+        for byte in text {
+            let was_in_word = std::mem::replace(&mut in_word, byte.is_ascii_alphanumeric());
+            if !(in_word || was_in_word && marks.contains(byte)) {
+                return false;
+            }
+        }
+        in_word
+    }
+    let text = text.as_bytes();
+    let at = text.iter().position(|byte| *byte == b'@');
+    text.len() < 64
+        && at.is_some_and(|at| is_words(&text[..at], b"._+-") && is_words(&text[at + 1..], b".-"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_short_cut_accepts_only_what_the_full_check_does() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let pieces = ["a", "Z", "xn", "9", "bcd", ".", "-", "_", "+", "@", "@", " ", "é"];
+        let mut plain = 0;
+        for _ in 0..200_000 {
+            let text: String =
+                (0..rng.usize(1..9)).map(|_| pieces[rng.usize(..pieces.len())]).collect();
+            if is_plain_email(&text) {
+                plain += 1;
+                assert!(formats::is_valid_email(&text), "{text}");
+            }
+        }
+        assert!(plain > 1000);
+    }
+}

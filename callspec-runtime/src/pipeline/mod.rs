@@ -1,0 +1,26 @@
+//! The life of a call, the same on every surface: authenticate, extract, validate, resolve, catch,
+//! capture and log.
+//!
+//! A route's generated code takes the first four steps through [`Call`]. [`Running`] polls it, and
+//! hands what comes out to the edge.
+
+mod abandoned;
+mod body;
+mod call;
+mod capture;
+mod edge;
+mod endpoint;
+mod guard;
+mod observe;
+mod running;
+
+pub use abandoned::drain;
+pub use call::{Call, Pending, Serve, State, reply};
+pub(crate) use capture::random_trace_id;
+pub use capture::{ConsoleCapture, ErrorCapture};
+pub(crate) use edge::{log_unhandled, poll_catching};
+pub(crate) use endpoint::Endpoint;
+pub use guard::{Guard, Probe, Unknown, declared};
+pub(crate) use observe::Observation;
+pub use observe::{CallInfo, CallReport, Outcome, Surface};
+pub(crate) use running::Running;

@@ -1,0 +1,114 @@
+//! From a Rust type to the schema that is both published and enforced.
+//!
+//! schemars' output is not yet true of the wire, so it goes through these passes:
+//!
+//! 1. [`generate`] runs schemars, and learns which Rust type each definition stands for.
+//! 2. [`rules`] puts back the rules that schemars drops from a field of a named type.
+//! 3. [`objects`] multiplies flattened enums out into plain objects, and closes those of inputs.
+//! 4. [`tidy`] bounds numbers by their Rust type, and makes annotations stable.
+//!
+//! [`names`] then names the types of a whole API, and [`inline`] writes one self-contained schema.
+
+mod generate;
+mod inline;
+mod names;
+mod objects;
+mod rules;
+mod tidy;
+pub(crate) mod tree;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde_json::Value;
+
+use crate::failure::SchemaFn;
+pub(crate) use names::Names;
+
+/// One type can have two schemas: a field with a default is optional only on its way in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Direction {
+    Output,
+    Input,
+}
+
+/// A type's schema, and those of the named types in it. A `$ref` holds a bare key of `defs`.
+#[derive(Debug)]
+pub(crate) struct TypeSchema {
+    pub(crate) direction: Direction,
+    pub(crate) root: Value,
+    pub(crate) defs: Defs,
+    origins: BTreeMap<String, Origin>,
+}
+
+type Defs = BTreeMap<String, Value>;
+
+/// The Rust type behind a definition.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Origin {
+    /// What it would like to be called: `Batch`.
+    name: String,
+    /// What tells it from its namesakes: `shop::Batch<shop::Invoice>`.
+    id: String,
+}
+
+impl TypeSchema {
+    /// The error says what is wrong with the type.
+    pub(crate) fn of(source: SchemaFn, direction: Direction) -> Result<Self, String> {
+        let mut schema = generate::with_references(source, direction)?;
+        tidy::drop_unstable_defaults(&mut schema, source)?;
+        if direction == Direction::Input {
+            rules::restore(&mut schema, source);
+        }
+        objects::multiply_out(&mut schema)?;
+        let used = tree::reachable(&schema.root, &schema.defs);
+        schema.defs.retain(|key, _| used.contains(key));
+        for part in schema.parts_mut() {
+            tree::each_mut(part, &mut tidy::tidy);
+            if direction == Direction::Input {
+                objects::close(part);
+            }
+        }
+        Ok(schema)
+    }
+
+    fn parts_mut(&mut self) -> impl Iterator<Item = &mut Value> {
+        std::iter::once(&mut self.root).chain(self.defs.values_mut())
+    }
+
+    /// The definitions that contain themselves.
+    fn recursive(&self) -> BTreeSet<&str> {
+        let contains_itself =
+            |key: &&String| tree::reachable(&self.defs[*key], &self.defs).contains(*key);
+        self.defs.keys().filter(contains_itself).map(String::as_str).collect()
+    }
+}
+
+/// The schema of `T`, as a [`SchemaFn`].
+pub fn schema<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
+    generator.subschema_for::<T>()
+}
+
+/// The schema of an error's data. In a set, `T` is an enum tagged by the codes.
+pub fn data_schema<T: JsonSchema>(
+    generator: &mut SchemaGenerator,
+    tag: Option<&str>,
+    optional: bool,
+) -> Schema {
+    let whole = generator.subschema_for::<T>().to_value();
+    let variant =
+        |tag| tree::list(&whole, "oneOf").iter().find_map(|variant| variant["properties"].get(tag));
+    let mut schema = tag.and_then(variant).unwrap_or(&whole).clone();
+    // `None` is sent by leaving the data out, and not as `null`.
+    match (optional, tree::without_null(&schema), tree::list(&schema, "type")) {
+        (true, Some(some), _) => schema = some.clone(),
+        (true, _, [one, none]) if none == "null" => schema["type"] = one.clone(),
+        _ => {}
+    }
+    schema.try_into().expect("a part of a schema is a schema")
+}
+
+/// The input of a route that has none.
+pub(crate) fn no_input(_: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "object", "properties": {} })
+}

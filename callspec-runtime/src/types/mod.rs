@@ -1,0 +1,7 @@
+//! Field types for what plain JSON loses on the way.
+
+mod int_string;
+mod patch;
+
+pub use int_string::IntString;
+pub use patch::Patch;

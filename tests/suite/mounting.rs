@@ -1,0 +1,132 @@
+//! What `mount` refuses, and how its router lives inside a larger app.
+
+use axum::Router;
+use axum::http::Request;
+use axum::http::request::Parts;
+use callspec::{Authenticate, Failure, Options, Spec, group, route};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use support::http::{get, mount, request, send};
+use tower_http::cors::CorsLayer;
+
+pub struct User;
+
+impl Authenticate<()> for User {
+    async fn authenticate(_: &str, _: &Parts, (): &()) -> Result<Option<Self>, Failure> {
+        Ok(Some(Self))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[expect(dead_code)]
+pub struct Password {
+    #[schemars(regex(pattern = "^(?=.*[0-9])"))]
+    password: String,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[expect(dead_code)]
+pub struct Endless(Option<Box<Endless>>);
+
+#[group(auth = none)]
+mod orders {
+    use super::*;
+
+    #[route]
+    pub fn list() -> Result<u8, _> {
+        Ok(1)
+    }
+
+    #[route]
+    pub fn docs() -> Result<(), _> {
+        Ok(())
+    }
+}
+
+#[group(auth = User)]
+mod users {
+    use super::*;
+
+    #[route]
+    pub fn list() -> Result<(), _> {
+        panic!("in a route")
+    }
+
+    #[route]
+    pub fn sign_in(_input: Password) -> Result<(), _> {
+        Ok(())
+    }
+
+    #[route]
+    pub fn endless(_input: Endless) -> Result<(), _> {
+        Ok(())
+    }
+}
+
+#[test]
+fn the_error_names_every_problem_and_its_fix() {
+    let spec = Spec::new("Test", "1")
+        .routes(orders::routes())
+        .routes(users::routes())
+        .route(orders::DocsRoute);
+    let error = spec.mount("/{tenant}", (), Options::default()).unwrap_err().to_string();
+    for problem in [
+        "`suite::mounting::orders::list` and `suite::mounting::users::list` are both named `list`: give one of them another `name",
+        "`suite::mounting::orders::docs` is in the spec twice",
+        "`suite::mounting::orders::docs` and the explorer are both at",
+        "the base path \"/{tenant}\" is not a plain path",
+        "the input of `suite::mounting::users::sign_in`: its schema is not usable at `/properties/password/pattern`",
+        "they cannot look around",
+        "the input of `suite::mounting::users::endless`: `Endless` contains itself",
+    ] {
+        assert!(error.contains(problem), "{problem} in {error}");
+    }
+}
+
+#[tokio::test]
+async fn without_documents_their_names_are_free() {
+    let app = Spec::new("Test", "1")
+        .routes(orders::routes())
+        .mount("/v1", (), Options::default().docs(false))
+        .unwrap();
+    assert_eq!(send(&app, request("/v1/docs"), "").await.status, 200);
+    assert_eq!(get(&app, "/v1/callspec.json").await.json()["error"], "ROUTE_NOT_FOUND");
+    assert_eq!(get(&app, "/v1/openapi.json").await.status, 404);
+}
+
+#[tokio::test]
+async fn nested_or_merged_it_leaves_the_fallback_of_the_app_alone() {
+    let api = mount(orders::ListRoute);
+    let app =
+        Router::new().fallback(async || "the app's own").nest("/shop", api.clone()).merge(api);
+    for base in ["/shop/v1", "/v1"] {
+        assert_eq!(send(&app, request(&format!("{base}/list")), "").await.text, "1");
+        assert_eq!(
+            send(&app, request(&format!("{base}/lost")), "").await.json()["data"]["route"],
+            "lost"
+        );
+        assert_eq!(
+            get(&app, &format!("{base}/callspec.json")).await.json()["routes"]["list"]["path"],
+            format!("{base}/list")
+        );
+    }
+    let openapi = get(&app, "/shop/v1/openapi.json").await.json();
+    assert!(openapi["servers"][0]["url"] == "/shop" && openapi["paths"]["/v1/list"].is_object());
+    for path in ["/other", "/shop/other", "/v10"] {
+        assert_eq!(get(&app, path).await.text, "the app's own");
+    }
+}
+
+#[tokio::test]
+async fn behind_cors_the_preflight_passes_and_failures_carry_its_headers() {
+    let app = mount(users::ListRoute).layer(CorsLayer::permissive());
+    let preflight = Request::options("/v1/list").header("access-control-request-method", "POST");
+    let with_token = request("/v1/list").header("authorization", "Bearer x");
+    for (request, status) in [(preflight, 200), (request("/v1/list"), 401), (with_token, 500)] {
+        let answer = send(&app, request.header("origin", "https://app.example"), "").await;
+        assert_eq!(
+            (answer.status, answer.headers["access-control-allow-origin"].as_bytes()),
+            (status, &b"*"[..])
+        );
+    }
+}

@@ -1,0 +1,11 @@
+//! Serves the gallery until standard input is closed.
+
+use std::io;
+
+#[tokio::main]
+async fn main() -> anyhow::Result<()> {
+    let app = support::gallery::spec().mount("/v1", (), callspec::Options::default())?;
+    println!("http://{}/v1", support::http::serve(app).await);
+    tokio::task::spawn_blocking(|| io::copy(&mut io::stdin(), &mut io::sink())).await??;
+    Ok(())
+}

@@ -1,0 +1,9 @@
+//! What the tests share.
+//!
+//! The `gallery` binary serves [`gallery::spec`] at `/v1` on a free loopback port, for tests in
+//! other languages. It prints its base URL as its first line, and ends when its input is closed.
+
+pub mod gallery;
+pub mod generate;
+pub mod http;
+pub mod log;

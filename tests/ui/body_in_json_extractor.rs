@@ -1,0 +1,14 @@
+use axum::Json;
+use callspec::route;
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct NewUser {
+    email: String,
+}
+
+#[route(auth = none)]
+async fn register(Json(user): Json<NewUser>) -> Result<String, _> { // <-
+    Ok(user.email)
+}
+
+fn main() {}

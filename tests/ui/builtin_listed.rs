@@ -1,0 +1,8 @@
+use callspec::route;
+
+#[route(auth = none, errors(callspec::err::NotFound))] // <-
+fn find() -> Result<(), _> {
+    Ok(())
+}
+
+fn main() {}

@@ -1,0 +1,11 @@
+use callspec::define_errors;
+
+define_errors! {
+    pub enum CartError {
+        Empty,
+        #[error(code = "EMPTY")] // <-
+        NoItems,
+    }
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use callspec::route;
+
+#[route(auth = none, tags = "a")] // <-
+fn ping() -> Result<(), _> {
+    Ok(())
+}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use callspec::route;
+
+#[route(auth = none, name = "a/b")] // <-
+fn ping() -> Result<(), _> {
+    Ok(())
+}
+
+fn main() {}

@@ -1,0 +1,13 @@
+use callspec::{define_errors, route};
+
+define_errors! {
+    pub struct Closed;
+    pub struct OutOfStock;
+}
+
+#[route(auth = none)]
+async fn buy() -> Result<(), _> {
+    Err(OutOfStock.into()) // <-
+}
+
+fn main() {}
