@@ -18,8 +18,8 @@ impl Mistakes {
         result.map_err(|error| self.0.push(error)).ok()
     }
 
-    pub fn any(&self) -> bool {
-        !self.0.is_empty()
+    pub fn count(&self) -> usize {
+        self.0.len()
     }
 }
 

@@ -150,7 +150,7 @@ impl Connection {
         self.send_head(path, &format!("content-length: {}", body.len()), body).await;
     }
 
-    /// Reads a response that has a `content-length`.
+    /// Reads a response that is not chunked.
     pub async fn receive(&mut self) -> Answer {
         let mut line = async || {
             let mut line = String::new();
@@ -170,8 +170,9 @@ impl Connection {
                 value.parse().expect("a value"),
             );
         }
-        let length = headers["content-length"].to_str().ok().and_then(|length| length.parse().ok());
-        let mut body = vec![0; length.expect("a length")];
+        let length =
+            headers.get("content-length").and_then(|length| length.to_str().ok()?.parse().ok());
+        let mut body = vec![0; length.unwrap_or(0)];
         self.0.read_exact(&mut body).await.expect("the whole body");
         Answer { status, headers, text: String::from_utf8(body).expect("UTF-8") }
     }

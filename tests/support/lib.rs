@@ -7,3 +7,4 @@ pub mod gallery;
 pub mod generate;
 pub mod http;
 pub mod log;
+pub mod process;

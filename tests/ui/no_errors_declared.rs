@@ -7,7 +7,7 @@ define_errors! {
 
 #[route(auth = none)]
 async fn buy() -> Result<(), _> {
-    Err(OutOfStock.into()) // <-
+    Err(OutOfStock)? // <-
 }
 
 fn main() {}

@@ -12,7 +12,7 @@ fn buy() -> Result<(), _> {
 
 #[route(auth = none, errors(Closed))]
 fn buy_again() -> Result<(), _> {
-    buy().map_err(BuyFailure::widen) // <-
+    buy().map_err(|failure| failure.widen()) // <-
 }
 
 fn main() {}

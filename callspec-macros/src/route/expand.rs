@@ -34,8 +34,8 @@ pub fn route(route: &Route) -> TokenStream {
 
 /// After a mistake: the same names, with nothing behind them that could fail in turn.
 pub fn stand_in(route: &Route) -> TokenStream {
-    let (vis, sig) = (&route.function.vis, &route.function.sig);
-    let function = quote!(#[allow(unused)] #vis #sig { ::core::unreachable!() });
+    let function = &route.function;
+    let function = quote!(#[allow(unused)] #function);
     items(route, &function, |name| {
         quote! {
             impl<__S> _cs::Route<__S> for #name {
@@ -82,10 +82,10 @@ fn items(
 
         const _: () = {
             use #krate::__private as _cs;
-            #implementation
-            impl _cs::Lifts for #failure {}
             #served
             #contract
+            #implementation
+            impl _cs::Lifts for #failure {}
         };
     }
 }

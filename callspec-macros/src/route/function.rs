@@ -1,7 +1,7 @@
 //! A function whose body stays unparsed, so that editors keep working on half-typed code.
 
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
-use quote::{ToTokens, TokenStreamExt};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::{ToTokens, TokenStreamExt, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Signature, Token, Visibility};
 
@@ -23,7 +23,7 @@ impl Parse for Function {
             TokenTree::Group(body)
                 if matches!(body.delimiter(), Delimiter::Brace | Delimiter::None) =>
             {
-                Ok(Self { attrs, vis, sig, body: body.into_token_stream() })
+                Ok(Self { attrs, vis, sig, body: without_last_dot(body) })
             }
             _ => Err(syn::Error::new_spanned(sig.ident, "a route needs a body")),
         }
@@ -36,5 +36,19 @@ impl ToTokens for Function {
         self.vis.to_tokens(tokens);
         self.sig.to_tokens(tokens);
         self.body.to_tokens(tokens);
+    }
+}
+
+/// The compiler has already reported a body that ends in `input.`, and would go on to report that
+/// `input` is not a `Result`.
+fn without_last_dot(body: Group) -> TokenStream {
+    let mut tokens: Vec<TokenTree> = body.stream().into_iter().collect();
+    let is_dot = |token: &TokenTree| matches!(token, TokenTree::Punct(dot) if dot.as_char() == '.');
+    match &tokens[..] {
+        [.., before, last] if is_dot(last) && !is_dot(before) => {
+            tokens.pop();
+            quote_spanned!(body.span()=> { #(#tokens)*; ::core::unreachable!() })
+        }
+        _ => body.into_token_stream(),
     }
 }

@@ -20,6 +20,6 @@ pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
         return quote!(#mistakes #item);
     };
     let route = Route::new(function, options, &mut mistakes);
-    let items = if mistakes.any() { expand::stand_in(&route) } else { expand::route(&route) };
+    let items = if mistakes.count() > 0 { expand::stand_in(&route) } else { expand::route(&route) };
     quote!(#mistakes #items)
 }

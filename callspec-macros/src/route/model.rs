@@ -1,7 +1,7 @@
 //! A route's function and options, checked against each other.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::{
     FnArg, GenericArgument, LitStr, Pat, PatType, PathArguments, ReturnType, Safety, Signature,
     Type, parse_quote,
@@ -49,8 +49,7 @@ pub enum Kind {
 impl Route {
     pub fn new(mut function: Function, options: Options, mistakes: &mut Mistakes) -> Self {
         let ident = function.sig.ident.clone();
-        // After a mistake among the options, `auth` may well be the one that was misread.
-        if options.auth.is_none() && !mistakes.any() {
+        if options.auth.is_none() && !options.incomplete {
             mistakes.at(&ident, "say who may call this route: add `auth = YourUser`, or `auth = none` to open it to anyone");
         }
         let name = options.name.as_ref().map_or_else(|| names::wire_name(&ident), LitStr::value);
@@ -63,7 +62,12 @@ impl Route {
         check_signature(&function.sig, mistakes);
 
         let failure = names::generated(&ident, "Failure");
+        let before = mistakes.count();
         let output = output(&mut function.sig, &failure, mistakes);
+        if options.incomplete || mistakes.count() > before {
+            // It was written for other errors or another type, and would only add to the messages.
+            function.body = quote!({ ::core::unreachable!() });
+        }
         let params = params(&function.sig, &options, mistakes);
         Self { function, options, name, failure, output, params }
     }

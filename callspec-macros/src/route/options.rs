@@ -38,6 +38,8 @@ pub struct Options {
     pub mcp: Option<Tool>,
     pub body_limit: Option<Expr>,
     pub cancellable: Option<bool>,
+    /// An option could not be read, and may have been any of these.
+    pub incomplete: bool,
     krate: Option<Path>,
 }
 
@@ -95,6 +97,7 @@ impl Options {
             mcp: inner.mcp.or(self.mcp),
             body_limit: inner.body_limit.or(self.body_limit),
             cancellable: inner.cancellable.or(self.cancellable),
+            incomplete: inner.incomplete || self.incomplete,
             krate: inner.krate.or(self.krate),
             ..self
         }
@@ -118,7 +121,10 @@ impl Options {
                     seen.push(name);
                     let read =
                         options.read_one(name, &key, input).and_then(|()| end_of_option(input));
-                    mistakes.keep(read.map_err(|error| misused(&error, &key, usage, input)));
+                    let read = read.map_err(|error| misused(&error, &key, usage, input));
+                    options.incomplete |= mistakes.keep(read).is_none();
+                } else {
+                    options.incomplete = true;
                 }
                 while !input.is_empty() && input.parse::<Option<Token![,]>>()?.is_none() {
                     input.parse::<TokenTree>()?;
@@ -127,7 +133,7 @@ impl Options {
             Ok(())
         };
         let parsed = parser.parse2(tokens);
-        mistakes.keep(parsed);
+        options.incomplete |= mistakes.keep(parsed).is_none();
         options
     }
 

@@ -13,8 +13,8 @@ use super::{Failure, Fault, Internal};
 // At a `?` the compiler keeps only the label, so the label carries the fix.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not declared on `{F}`",
-    label = "undeclared: list `{Self}` in `errors(..)` for callers to see, or in `internal(..)` for an opaque 500",
-    note = "only types made by `define_errors!` can be listed in `errors(..)`",
+    label = "list `{Self}` in `errors(..)` if it is a domain error, or in `internal(..)` for an opaque 500",
+    note = "a domain error is one made by `define_errors!`, whose code and data callers see",
     note = "to pass on the failure of another route, use `.map_err(OtherFailure::widen)`"
 )]
 pub trait DeclaredOn<F> {

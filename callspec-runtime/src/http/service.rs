@@ -50,7 +50,6 @@ impl Service<Request> for RouteService {
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "a box would cost every call an allocation")]
 pub(super) enum RouteFuture {
     Running(Running),
     Refused(Option<Response>),

@@ -20,12 +20,20 @@ pub trait Guard<S, F, const PROBED: bool>: Sized + Send {
     fn admit(request: &mut Parts, state: &S) -> impl Future<Output = Result<Self, F>> + Send;
 }
 
-impl<S: Sync, F, G, const PROBED: bool> Guard<S, F, PROBED> for G
+impl<S: Sync, F, G> Guard<S, F, true> for G
 where
     G: Extractor<S, Refusal: DeclaredOn<F>>,
 {
     async fn admit(request: &mut Parts, state: &S) -> Result<Self, F> {
         G::extract(request, state).await.map_err(|refusal| refusal.declare())
+    }
+}
+
+/// A constant that did not compile counts as any value, so such a route finds this one.
+#[diagnostic::do_not_recommend]
+impl<S: Sync, F, G: Send> Guard<S, F, false> for G {
+    async fn admit(_: &mut Parts, _: &S) -> Result<Self, F> {
+        unreachable!("`declared` is never false")
     }
 }
 

@@ -95,8 +95,7 @@ fn origins(generator: &SchemaGenerator, defs: &Defs) -> BTreeMap<String, Origin>
             key.strip_prefix(name.as_str()).is_some_and(|rest| rest.parse::<u32>().is_ok())
                 && path.ends_with(name.as_str())
         };
-        let name =
-            defs.keys().filter(numbered).next_back().filter(|_| !path.ends_with(key.as_str()));
+        let name = defs.keys().rfind(numbered).filter(|_| !path.ends_with(key.as_str()));
         Origin { name: name.unwrap_or(key).clone(), id: id.to_owned() }
     };
     defs.keys().map(|key| (key.clone(), origin(key))).collect()
