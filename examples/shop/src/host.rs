@@ -1,0 +1,64 @@
+//! The server: the only place that knows about sockets, signals, logs and the error capture.
+
+use std::io::{self, IsTerminal};
+use std::net::{IpAddr, SocketAddr};
+
+use anyhow::Context;
+use axum::Router;
+use callspec::{ConsoleCapture, Options, SpecError};
+use tokio::net::TcpListener;
+
+use crate::routes::{self, App, BASE, webhook};
+use crate::service::Shop;
+
+/// How the server is set up.
+#[derive(Debug, clap::Args)]
+pub struct Settings {
+    /// The address to listen on
+    #[arg(long, env = "SHOP_HOST", default_value = "127.0.0.1")]
+    host: IpAddr,
+    /// The port to listen on, or 0 for any free one
+    #[arg(long, env = "SHOP_PORT", default_value_t = 3000)]
+    port: u16,
+    /// The key with which the payment provider signs its webhooks
+    #[arg(long, env = "SHOP_WEBHOOK_SECRET", hide_env_values = true)]
+    webhook_secret: Option<String>,
+}
+
+/// The API and the plain routes beside it, behind one edge.
+pub fn app(shop: Shop, webhook_secret: Option<String>) -> Result<Router, SpecError> {
+    let options = Options::default().capture(ConsoleCapture);
+    let plain = webhook::router(shop.clone(), webhook_secret).layer(options.layer());
+    Ok(routes::spec().mount(BASE, App::new(shop), options)?.merge(plain))
+}
+
+/// Serves until it is told to stop, and then finishes every call that has started.
+pub async fn serve(shop: Shop, settings: Settings) -> anyhow::Result<()> {
+    tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(io::stderr().is_terminal()).init();
+    let app =
+        app(shop, settings.webhook_secret)?.into_make_service_with_connect_info::<SocketAddr>();
+    let address = SocketAddr::new(settings.host, settings.port);
+    let listener = TcpListener::bind(address)
+        .await
+        .with_context(|| format!("cannot listen on {address}; try another --port"))?;
+    let stop = stop_signal()?;
+    println!("The shop is open at http://{}", listener.local_addr()?);
+
+    axum::serve(listener, app).with_graceful_shutdown(stop).await?;
+    callspec::drain().await;
+    Ok(())
+}
+
+/// Ends on Ctrl-C, or on the SIGTERM with which a service manager stops a process.
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    #[cfg(unix)]
+    let mut terminate = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate())?;
+    #[cfg(windows)]
+    let mut terminate = tokio::signal::windows::ctrl_shutdown()?;
+    Ok(async move {
+        tokio::select! {
+            _ = tokio::signal::ctrl_c() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
