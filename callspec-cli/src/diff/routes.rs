@@ -1,0 +1,125 @@
+//! Changes to routes, errors and exports.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use callspec::document::{Auth, Scope};
+
+use super::report::Severity::{Breaking, Safe};
+use super::report::{Change, Report, Severity};
+use super::schemas;
+use crate::contract::{Contract, Error, Route};
+use crate::schema::{Direction, Schema};
+
+pub fn compare(old: &Contract, new: &Contract) -> Report {
+    let mut diff = Diff { old, new, route: None, changes: Vec::new() };
+    for (name, old, new) in by_name(&old.exports, &new.exports) {
+        let path = format!("exports.{name}");
+        match (old, new) {
+            (Some(old), Some(new)) => diff.schemas(&path, Direction::Input, old, new),
+            (Some(_), None) => diff.note(Safe, &path, "export removed"),
+            (None, _) => diff.note(Safe, &path, "export added"),
+        }
+    }
+    // No call carries an export. Where a route has the same type, the change shows there too.
+    for change in &mut diff.changes {
+        change.severity = Safe;
+    }
+    for (name, old, new) in by_name(&old.routes, &new.routes) {
+        diff.route = Some(name);
+        match (old, new) {
+            (Some(old), Some(new)) => diff.routes(old, new),
+            (Some(_), None) => diff.note(Breaking, "", "route removed"),
+            (None, _) => diff.note(Safe, "", "route added"),
+        }
+    }
+    Report::new(diff.changes)
+}
+
+/// Every name in either map, with what each has for it.
+pub fn by_name<'a, T>(
+    old: &'a BTreeMap<String, T>,
+    new: &'a BTreeMap<String, T>,
+) -> impl Iterator<Item = (&'a str, Option<&'a T>, Option<&'a T>)> {
+    let names: BTreeSet<_> = old.keys().chain(new.keys()).collect();
+    names.into_iter().map(|name| (name.as_str(), old.get(name), new.get(name)))
+}
+
+struct Diff<'a> {
+    old: &'a Contract,
+    new: &'a Contract,
+    route: Option<&'a str>,
+    changes: Vec<Change>,
+}
+
+impl<'a> Diff<'a> {
+    fn note(&mut self, severity: Severity, path: &str, message: impl Into<String>) {
+        self.changes.push(Change {
+            severity,
+            route: self.route.map(str::to_owned),
+            path: path.to_owned(),
+            message: message.into(),
+        });
+    }
+
+    fn schemas(&mut self, path: &str, direction: Direction, old: &'a Schema, new: &'a Schema) {
+        let types = [&self.old.types, &self.new.types];
+        for (path, finding) in schemas::compare(types, path, old, new) {
+            self.note(finding.effect.severity(direction), &path, finding.message);
+        }
+    }
+
+    fn routes(&mut self, old: &'a Route, new: &'a Route) {
+        if old.path != new.path {
+            self.note(Breaking, "path", format!("moved from {} to {}", old.path, new.path));
+        }
+        match (old.auth, new.auth) {
+            (Auth::None, Auth::Bearer) => self.note(Breaking, "auth", "a token is now required"),
+            (Auth::Bearer, Auth::None) => self.note(Safe, "auth", "a token is no longer required"),
+            _ => {}
+        }
+        match (old.scope, new.scope) {
+            (Scope::Public, Scope::Private) => self.note(Safe, "scope", "now private"),
+            (Scope::Private, Scope::Public) => self.note(Safe, "scope", "now public"),
+            _ => {}
+        }
+        match (old.mcp, new.mcp) {
+            (true, false) => self.note(Breaking, "mcp", "no longer offered as a tool"),
+            (false, true) => self.note(Safe, "mcp", "now offered as a tool"),
+            _ => {}
+        }
+        self.schemas("input", Direction::Input, &old.input, &new.input);
+        self.schemas("output", Direction::Output, &old.output, &new.output);
+        for (code, old, new) in by_name(&old.errors, &new.errors) {
+            let path = format!("errors.{code}");
+            match (old, new) {
+                (Some(old), Some(new)) => self.errors(&path, old, new),
+                (Some(_), None) => self.note(Safe, &path, "error code removed"),
+                (None, _) => self.note(Breaking, &path, "error code added"),
+            }
+        }
+    }
+
+    fn errors(&mut self, path: &str, old: &'a Error, new: &'a Error) {
+        if old.status != new.status {
+            // Clients go by the code: the status is a hint for whatever stands in between.
+            let message = format!("status changed from {} to {}", old.status, new.status);
+            self.note(Safe, path, message);
+        }
+        let path = &format!("{path}.data");
+        match (&old.data, &new.data) {
+            (None, None) => {}
+            (None, Some(_)) => self.note(Safe, path, "data added"),
+            (Some(_), None) => {
+                self.note(Severity::breaking_if(old.requires_data), path, "data removed");
+            }
+            (Some(old_data), Some(new_data)) => {
+                match (old.requires_data, new.requires_data) {
+                    (true, false) => self.note(Breaking, path, "now optional"),
+                    (false, true) => self.note(Safe, path, "now required"),
+                    _ => {}
+                }
+                self.schemas(path, Direction::Output, old_data, new_data);
+            }
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Changes inside one input, output or error's data.
+
+use std::collections::{HashSet, VecDeque};
+use std::ptr;
+
+use super::routes::by_name;
+use super::rules::{self, Effect, Finding};
+use super::variants::{self, Pairing, Variants, label};
+use crate::schema::{Array, Field, Kind, Object, Schema, Types};
+
+/// Lists each change with its path, which begins with `root`.
+pub fn compare<'a>(
+    types: [&'a Types; 2],
+    root: &str,
+    old: &'a Schema,
+    new: &'a Schema,
+) -> Vec<(String, Finding)> {
+    let mut walk = Walk {
+        types,
+        queue: VecDeque::from([(root.to_owned(), old, new)]),
+        seen: HashSet::new(),
+        found: Vec::new(),
+    };
+    while let Some((path, old, new)) = walk.queue.pop_front() {
+        walk.schemas(&path, old, new);
+    }
+    walk.found
+}
+
+/// Goes breadth first, so that a change to a recursive type shows at its shortest path.
+struct Walk<'a> {
+    types: [&'a Types; 2],
+    queue: VecDeque<(String, &'a Schema, &'a Schema)>,
+    /// The pairs that references have led to.
+    seen: HashSet<(*const Schema, *const Schema)>,
+    found: Vec<(String, Finding)>,
+}
+
+impl<'a> Walk<'a> {
+    fn note(&mut self, path: &str, effect: Effect, message: impl Into<String>) {
+        self.note_all(path, [effect.because(message)]);
+    }
+
+    fn note_all(&mut self, path: &str, findings: impl IntoIterator<Item = Finding>) {
+        self.found.extend(findings.into_iter().map(|finding| (path.to_owned(), finding)));
+    }
+
+    fn schemas(&mut self, path: &str, old: &'a Schema, new: &'a Schema) {
+        let (old, new) = (Variants::of(old, self.types[0]), Variants::of(new, self.types[1]));
+        let Pairing { kept, removed, added } = variants::pair(&old.all, &new.all);
+        let narrows = |variant: &&Schema| !new.admit(variant);
+        let widens = |variant: &&Schema| !old.can_read(variant);
+
+        if let ([], [from], [to]) = (&*kept, &*removed, &*added) {
+            let message = format!("type changed from {} to {}", label(from), label(to));
+            return self.note(path, Effect::new(narrows(from), widens(to)), message);
+        }
+        for variant in &removed {
+            let message = match variant.kind {
+                Kind::Null => "can no longer be null".to_owned(),
+                _ => format!("variant {} removed", label(variant)),
+            };
+            self.note(path, Effect::new(narrows(variant), false), message);
+        }
+        for variant in &added {
+            let message = match variant.kind {
+                Kind::Null => "can now be null".to_owned(),
+                _ => format!("variant {} added", label(variant)),
+            };
+            self.note(path, Effect::new(false, widens(variant)), message);
+        }
+        let has_choice = old.all.iter().filter(|variant| variant.kind != Kind::Null).count() > 1;
+        let may_recur = old.referenced || new.referenced;
+        for (old, new) in kept {
+            if may_recur && !self.seen.insert((ptr::from_ref(old), ptr::from_ref(new))) {
+                continue;
+            }
+            match &old.kind {
+                Kind::Object(object) if has_choice && object.tags().next().is_some() => {
+                    self.same_kind(&format!("{path}({})", label(old)), old, new);
+                }
+                _ => self.same_kind(path, old, new),
+            }
+        }
+    }
+
+    fn same_kind(&mut self, path: &str, old: &'a Schema, new: &'a Schema) {
+        self.note_all(path, rules::unsupported(old, new));
+        match (&old.kind, &new.kind) {
+            (Kind::String(old), Kind::String(new)) => self.note_all(path, rules::texts(old, new)),
+            (Kind::Number(old), Kind::Number(new)) => self.note_all(path, rules::numbers(old, new)),
+            (Kind::Array(old), Kind::Array(new)) => self.arrays(path, old, new),
+            (Kind::Object(old), Kind::Object(new)) => self.objects(path, old, new),
+            _ => {}
+        }
+    }
+
+    fn arrays(&mut self, path: &str, old: &'a Array, new: &'a Array) {
+        let mut sizes = rules::sizes("length", old.size, new.size);
+        // The length of a tuple is part of its shape, which clients do check.
+        let loses_items = new.size.min < old.required() as u64;
+        let gains_items =
+            old.rest.is_never() && (!new.rest.is_never() || new.prefix.len() > old.prefix.len());
+        let cuts_items =
+            new.rest.is_never() && (!old.rest.is_never() || old.prefix.len() > new.prefix.len());
+        if loses_items || gains_items || cuts_items {
+            let tightens = cuts_items || sizes.iter().any(|size| size.effect == Effect::Narrows);
+            let effect = Effect::new(tightens, loses_items || gains_items);
+            sizes = vec![effect.because("length of the tuple changed")];
+        }
+        self.note_all(path, sizes);
+        match (old.unique, new.unique) {
+            (false, true) => self.note(path, Effect::Narrows, "items must now be unique"),
+            (true, false) => self.note(path, Effect::Harmless, "items need no longer be unique"),
+            _ => {}
+        }
+        let length = old.prefix.len().max(new.prefix.len());
+        for index in 0..=length {
+            let [old, new] = [old, new].map(|array| array.prefix.get(index).unwrap_or(&array.rest));
+            if !old.is_never() && !new.is_never() {
+                let step = if index < length { index.to_string() } else { String::new() };
+                self.queue.push_back((format!("{path}[{step}]"), old, new));
+            }
+        }
+    }
+
+    fn objects(&mut self, path: &str, old: &'a Object, new: &'a Object) {
+        for (name, old_field, new_field) in by_name(&old.fields, &new.fields) {
+            let path = format!("{path}.{name}");
+            match (old_field, new_field) {
+                (Some(old), Some(new)) => self.fields(path, old, new),
+                (Some(field), None) => self.field_removed(path, field, new),
+                (None, Some(field)) => self.field_added(path, field, old),
+                (None, None) => {}
+            }
+        }
+        self.note_all(path, rules::sizes("number of entries", old.size, new.size));
+        self.entries(path, old, new);
+    }
+
+    fn fields(&mut self, path: String, old: &'a Field, new: &'a Field) {
+        match (old.required, new.required) {
+            (false, true) => self.note(&path, Effect::Narrows, "now required"),
+            (true, false) => self.note(&path, Effect::Widens, "now optional"),
+            _ => {}
+        }
+        if let (Some(from), Some(to)) = (&old.schema.notes.default, &new.schema.notes.default)
+            && from != to
+        {
+            self.note(&path, Effect::Harmless, format!("default changed from {from} to {to}"));
+        }
+        self.queue.push_back((path, &old.schema, &new.schema));
+    }
+
+    fn field_removed(&mut self, path: String, field: &'a Field, new: &'a Object) {
+        // A server refuses a key that it does not know, or at best does nothing with it.
+        let entries = stated_entries(new);
+        self.note(&path, Effect::new(entries.is_none(), field.required), "field removed");
+        if let Some(entries) = entries {
+            self.queue.push_back((path, &field.schema, entries));
+        }
+    }
+
+    fn field_added(&mut self, path: String, field: &'a Field, old: &'a Object) {
+        let message = if field.required { "required field added" } else { "optional field added" };
+        self.note(&path, Effect::of_rule(field.required), message);
+        // To an old client, the new field is one more entry of the map.
+        if let Some(entries) = stated_entries(old) {
+            self.queue.push_back((path, entries, &field.schema));
+        }
+    }
+
+    fn entries(&mut self, path: &str, old: &'a Object, new: &'a Object) {
+        let is_closed = |object: &Object| object.rest.as_ref().is_some_and(Schema::is_never);
+        match (is_closed(old), is_closed(new)) {
+            (false, true) => return self.note(path, Effect::Narrows, "other keys are now refused"),
+            (true, false) => {
+                return self.note(path, Effect::Harmless, "other keys are now allowed");
+            }
+            (true, true) => return,
+            (false, false) => {}
+        }
+        let or_any = |schema: &'a Option<Schema>| schema.as_ref().unwrap_or(Schema::any());
+        if old.rest.is_some() || new.rest.is_some() {
+            self.queue.push_back((format!("{path}.*"), or_any(&old.rest), or_any(&new.rest)));
+        }
+        match (&old.keys, &new.keys) {
+            (None, None) => {}
+            (None, Some(_)) => self.note(path, Effect::Narrows, "keys are now restricted"),
+            (Some(_), None) => self.note(path, Effect::Widens, "keys are no longer restricted"),
+            (Some(old), Some(new)) => self.queue.push_back((format!("{path}(keys)"), old, new)),
+        }
+    }
+}
+
+fn stated_entries(object: &Object) -> Option<&Schema> {
+    object.rest.as_ref().filter(|rest| !rest.is_never())
+}

@@ -1,0 +1,14 @@
+//! JSON Schema, reduced to a form in which each value has one plain description.
+//!
+//! Reading does away with `allOf`, `$ref`, lists of types and keywords that stand beside a union.
+//! Whatever cannot be expressed is left out, and a keyword only ever narrows a schema, so the
+//! result may admit more values than the document does but never fewer.
+
+mod conjunction;
+mod keywords;
+mod model;
+mod read;
+mod types;
+
+pub use model::{Array, Bound, Field, Kind, Notes, Numeric, Object, Schema, Size, Text, order};
+pub use types::{Direction, TypeId, Types};

@@ -1,0 +1,174 @@
+//! What a schema says, with one variant for each kind of JSON value.
+
+use std::cmp::Ordering;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Number, Value};
+
+use super::TypeId;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Schema {
+    pub kind: Kind,
+    pub notes: Notes,
+    /// Keywords that restrict values in ways that `kind` cannot express, with their JSON text.
+    pub unsupported: BTreeSet<(String, String)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    #[default]
+    Any,
+    Never,
+    Null,
+    Boolean,
+    /// One boolean, number or string.
+    Literal(Value),
+    Number(Box<Numeric>),
+    String(Box<Text>),
+    Array(Box<Array>),
+    Object(Box<Object>),
+    /// Two or more alternatives, none of which is itself a union, `Any` or `Never`.
+    Union(Vec<Schema>),
+    Named(TypeId),
+}
+
+/// What a schema says to people.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Notes {
+    pub description: String,
+    pub default: Option<Value>,
+    pub deprecated: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Numeric {
+    pub integer: bool,
+    /// The machine type, such as `uint32`.
+    pub format: Option<String>,
+    pub min: Option<Bound>,
+    pub max: Option<Bound>,
+    pub multiple_of: Vec<Number>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Bound {
+    pub value: Number,
+    pub exclusive: bool,
+}
+
+/// Limits on a count of characters, items or entries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Size {
+    pub min: u64,
+    pub max: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Text {
+    pub size: Size,
+    pub patterns: BTreeSet<String>,
+    pub formats: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Array {
+    /// The leading items of a tuple. Those beyond `size.min` may be absent.
+    pub prefix: Vec<Schema>,
+    /// Every item after them.
+    pub rest: Schema,
+    pub size: Size,
+    pub unique: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Object {
+    pub fields: BTreeMap<String, Field>,
+    /// The values of all other keys: `Never` if they are refused, `None` if nothing is said.
+    pub rest: Option<Schema>,
+    /// What those other keys must look like.
+    pub keys: Option<Schema>,
+    pub size: Size,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Field {
+    pub schema: Schema,
+    pub required: bool,
+}
+
+static ANY: Schema = Schema {
+    kind: Kind::Any,
+    notes: Notes { description: String::new(), default: None, deprecated: false },
+    unsupported: BTreeSet::new(),
+};
+
+impl Schema {
+    pub fn any() -> &'static Self {
+        &ANY
+    }
+
+    pub fn is_never(&self) -> bool {
+        self.kind == Kind::Never
+    }
+
+    /// The schema of the values that any of `options` admits.
+    pub fn union(options: impl IntoIterator<Item = Self>) -> Self {
+        let mut flat = Vec::new();
+        for option in options {
+            match option.kind {
+                Kind::Any => return option,
+                Kind::Never => {}
+                Kind::Union(inner) => flat.extend(inner),
+                _ => flat.push(option),
+            }
+        }
+        match flat.len() {
+            0 => Kind::Never.into(),
+            1 => flat.remove(0),
+            _ => Kind::Union(flat).into(),
+        }
+    }
+}
+
+impl From<Kind> for Schema {
+    fn from(kind: Kind) -> Self {
+        Self { kind, ..Self::default() }
+    }
+}
+
+impl Array {
+    /// How many of the tuple's items must be there.
+    pub fn required(&self) -> usize {
+        self.size.min.min(self.prefix.len() as u64) as usize
+    }
+}
+
+impl Object {
+    /// The values of the undeclared keys that are part of the type, as those of a map are.
+    ///
+    /// A struct that says nothing of other keys merely tolerates them. An object that says nothing
+    /// at all is a map of anything.
+    pub fn entries(&self) -> Option<&Schema> {
+        match &self.rest {
+            Some(rest) => (!rest.is_never()).then_some(rest),
+            None => self.fields.is_empty().then_some(Schema::any()),
+        }
+    }
+
+    /// The required fields that have one possible value, by which a union tells its variants apart.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.fields.iter().filter_map(|(name, field)| match &field.schema.kind {
+            Kind::Literal(value) if field.required => Some((name.as_str(), value)),
+            _ => None,
+        })
+    }
+}
+
+/// Compares integers exactly, as the 64-bit limits are not all floats.
+pub fn order(a: &Number, b: &Number) -> Ordering {
+    match (a.as_i128(), b.as_i128()) {
+        (Some(a), Some(b)) => a.cmp(&b),
+        _ => a.as_f64().partial_cmp(&b.as_f64()).unwrap_or(Ordering::Equal),
+    }
+}

@@ -1,0 +1,20 @@
+//! The TypeScript client.
+//!
+//! Each schema is printed three ways: as a type, as a *shape* by which calls are trimmed and
+//! checked, and as a zod schema for forms. Calls need no zod, so a bundler leaves it out of any
+//! program that does not use `schemas`.
+
+mod forms;
+mod names;
+mod runtime;
+mod scope;
+mod sections;
+mod shapes;
+mod syntax;
+mod tables;
+mod types;
+mod values;
+mod zod;
+
+pub use scope::ClassName;
+pub use sections::generate;
