@@ -23,12 +23,17 @@ function writeBody(shape: Shape, input: unknown): string | Record<string, string
   );
 }
 
+/** Most values are of these kinds, which need no look at their shape. */
+function isSentAsIs(value: unknown): boolean {
+  if (typeof value === "number") return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  return typeof value === "string" || typeof value === "boolean" || value === null;
+}
+
 /**
  * Copies an input without the fields that its type does not have. A value of the wrong type is
  * kept, so that the server can name it along with every other bad field.
  */
 function trim(lazy: Shape, value: unknown, faults: Fault[]): unknown {
-  if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
   let shape = resolve(lazy);
   if (typeof shape === "object" && "anyOf" in shape) shape = narrow(shape.anyOf, value);
   if (isArray(value)) {
@@ -48,6 +53,7 @@ function trim(lazy: Shape, value: unknown, faults: Fault[]): unknown {
 }
 
 function trimAt(key: string | number, shape: Shape, value: unknown, faults: Fault[]): unknown {
+  if (isSentAsIs(value)) return value;
   const known = faults.length;
   const trimmed = trim(shape, value, faults);
   for (let at = known; at < faults.length; at++) faults[at]?.path.push(key);

@@ -57,14 +57,10 @@ function isEntry(shape: ObjectShape, key: string): boolean {
   return !has(shape.fields, key) && !has(shape.optional, key);
 }
 
-/** A look at the outside of a value, which tells the variants of most unions apart. */
-function resembles(lazy: Shape, value: unknown): boolean {
+/** A look at the outside of an object or array, which tells the variants of most unions apart. */
+function resembles(lazy: Shape, value: object): boolean {
   const shape = resolve(lazy);
-  if (typeof shape === "string") {
-    if (shape === "null") return value === null;
-    return shape === "unknown" || typeof value === (shape === "integer" ? "number" : shape);
-  }
-  if ("enum" in shape) return shape.enum.includes(value);
+  if (typeof shape === "string" || "enum" in shape) return shape === "unknown";
   if ("anyOf" in shape) return shape.anyOf.some((option) => resembles(option, value));
   if ("items" in shape) return isArray(value);
   if (!isObject(value)) return false;
@@ -105,6 +101,9 @@ function fits(shape: Shape | null | undefined, value: unknown): boolean {
 }
 
 function fitsUnion(options: readonly Shape[], value: unknown): boolean {
+  if (typeof value !== "object" || value === null) {
+    return options.some((option) => fits(option, value));
+  }
   // Going deep into variants that their tags rule out would take exponential time.
   const likely = options.filter((option) => resembles(option, value));
   // A number that is too large for one variant must not pass as another's unknown field.
