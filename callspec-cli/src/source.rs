@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, anyhow, bail, ensure};
 use callspec::document::Document;
 use reqwest::blocking::Client;
 use reqwest::header::{HeaderMap, HeaderName, HeaderValue, LOCATION};
@@ -40,7 +40,12 @@ impl Loader {
             (without_secrets(&url), self.fetch(url))
         } else {
             let path = document_path(source);
-            let file = File::open(&path).map_err(Into::into);
+            let file = File::open(&path).map_err(|error| match source.split_once(':') {
+                Some((_, port)) if port.starts_with(|c: char| c.is_ascii_digit()) => {
+                    anyhow!("{error}; a URL begins with http:// or https://")
+                }
+                _ => error.into(),
+            });
             (path.display().to_string(), file.and_then(read_capped))
         };
         bytes

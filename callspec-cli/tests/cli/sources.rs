@@ -35,6 +35,7 @@ fn a_bad_document_is_explained_and_leaves_the_old_output() {
     let folder = Folder::new();
     generate(&folder, &["gone.json"]).failed(2, "cannot read gone.json: ");
     generate(&folder, &["."]).failed(2, "callspec.json: ");
+    generate(&folder, &["localhost:3000/v1"]).failed(2, "a URL begins with http://");
     let cases = [
         ("<!doctype html><p>Sign in", "this is HTML"),
         (r#"{"openapi": "3.1.0", "paths": {}}"#, "this is an OpenAPI document"),
