@@ -19,14 +19,17 @@ export function generate(source: string, output: string, ...flags: string[]): vo
   execFileSync(binary("callspec", "CALLSPEC_BIN"), args, { stdio: "pipe" });
 }
 
+const scratchFolders: string[] = [];
+process.once("exit", () => {
+  for (const folder of scratchFolders) rmSync(folder, { recursive: true });
+});
+
 /** A folder from which `zod` can be imported. It is removed when the process ends. */
 export function scratch(): string {
   const parent = join(HERE, "node_modules/.cache");
   mkdirSync(parent, { recursive: true });
   const folder = mkdtempSync(join(parent, "callspec-"));
-  process.once("exit", () => {
-    rmSync(folder, { recursive: true });
-  });
+  scratchFolders.push(folder);
   return folder;
 }
 
