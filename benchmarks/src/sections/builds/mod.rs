@@ -1,0 +1,92 @@
+//! What the compiler spends on programs of many routes, and what they spend at start-up.
+
+mod programs;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::measure::{cpu_seconds_of_children, in_turns, row, table, time};
+use programs::{ROUTES_PER_MODULE, Stack};
+
+/// A generated crate.
+struct Program {
+    stack: Stack,
+    folder: PathBuf,
+}
+
+fn scratch() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("target/programs")
+}
+
+impl Program {
+    fn write(stack: Stack, routes: usize) -> Result<Self> {
+        let name = format!("{}-{routes}", stack.name());
+        let folder = scratch().join(&name);
+        fs::create_dir_all(folder.join("src"))?;
+        let manifest = format!("[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n{}", stack.dependencies());
+        fs::write(folder.join("Cargo.toml"), manifest)?;
+        fs::write(folder.join("src/main.rs"), stack.main(routes / ROUTES_PER_MODULE))?;
+        for module in 0..routes / ROUTES_PER_MODULE {
+            fs::write(folder.join(format!("src/module{module}.rs")), stack.module(module, 0))?;
+        }
+        Ok(Self { stack, folder })
+    }
+
+    /// The output of a cargo command, and the CPU seconds that it took.
+    fn cargo(&self, arguments: &[&str], target: &Path) -> Result<(String, f64)> {
+        let before = cpu_seconds_of_children();
+        let mut cargo = Command::new("cargo");
+        let output = cargo.args(arguments).current_dir(&self.folder).env("CARGO_TARGET_DIR", target).output()?;
+        ensure!(output.status.success(), "{cargo:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+        Ok((String::from_utf8(output.stdout)?, cpu_seconds_of_children() - before))
+    }
+
+    /// Saves the first module with this edit, and runs a cargo command.
+    fn after_edit(&self, edit: usize, command: &str) -> f64 {
+        fs::write(self.folder.join("src/module0.rs"), self.stack.module(0, edit)).unwrap();
+        self.cargo(&[command], &scratch().join("target")).unwrap().1
+    }
+}
+
+pub fn rebuilds() -> Result<()> {
+    let [ours, utoipa, derives] = [Stack::Callspec, Stack::Utoipa, Stack::Derives].map(|stack| Program::write(stack, 200));
+    let (ours, utoipa, derives) = (ours?, utoipa?, derives?);
+    let mut edit = 0;
+    // The first round of each builds from nothing, and the median leaves it out.
+    let builds = in_turns(7, |rival| {
+        edit += 1;
+        [&ours, &utoipa][rival].after_edit(edit, "build")
+    });
+    let checks = in_turns(7, |rival| [&ours, &derives][rival].after_edit(0, "check"));
+    table("200 routes in 20 modules, CPU time", "peer");
+    row("debug build after editing one resolver, beside axum with utoipa", builds);
+    row("`cargo check` after a touch, beside the derives alone", checks);
+    Ok(())
+}
+
+pub fn start_up() -> Result<()> {
+    println!("\n| routes, release build | both documents | `mount` |\n|---|--:|--:|");
+    for routes in [50, 500, 1000] {
+        let program = Program::write(Stack::Callspec, routes)?;
+        let (output, _) = program.cargo(&["run", "--release"], &scratch().join("target"))?;
+        let seconds = output.lines().map(|line| Ok(time(line.parse()?))).collect::<Result<Vec<_>>>()?;
+        println!("| {routes} | {} |", seconds.join(" | "));
+    }
+    Ok(())
+}
+
+pub fn cold() -> Result<()> {
+    println!("\n| cold debug build, 10 routes | CPU time | crates |\n|---|--:|--:|");
+    for stack in [Stack::Callspec, Stack::Utoipa] {
+        let (program, target) = (Program::write(stack, ROUTES_PER_MODULE)?, scratch().join("cold"));
+        let (tree, _) = program.cargo(&["tree", "--edges=normal,build", "--prefix=none"], &target)?;
+        let crates: std::collections::HashSet<_> = tree.lines().skip(1).map(|line| line.trim_end_matches(" (*)")).collect();
+        let (_, seconds) = program.cargo(&["build"], &target)?;
+        fs::remove_dir_all(&target).context("cannot clear the cold build")?;
+        println!("| {} | {} | {} |", stack.name().replace('-', " "), time(seconds), crates.len());
+    }
+    Ok(())
+}

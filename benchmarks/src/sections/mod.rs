@@ -1,0 +1,4 @@
+//! Each section prints one or more tables.
+
+pub mod builds;
+pub mod in_process;
