@@ -1,93 +1,50 @@
-//! A `Deserializer` over the tokens that the schema was checked against.
+//! The `Deserializer` on a [`Cursor`].
 //!
-//! Parsing the text again with serde_json would be slower, would read a repeated key differently
-//! from the check, and would need a second copy of every `Deserialize` to find an error's path.
+//! Its generic methods are as thin as they can be, since they are compiled for every input type. It
+//! also knows an error's path, so no second copy of each `Deserialize` is needed to find one.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::iter;
 
-use jsonschema::JsonType;
-use jsonschema::json::{Array, JsonText, JsonTextNode, Node, NodeIdentity, Object};
-use jsonschema_value::LazyInstance;
+use jiter::Peek;
 use serde::de::value::MapDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, Visitor};
 use serde::forward_to_deserialize_any;
 
+use super::cursor::{Cursor, InArray, InObject, Number, Read};
 use super::messages;
 use super::misread::Misread;
-
-type Members<'de> =
-    <<JsonTextNode<'de> as Node<'de, JsonText>>::Object as Object<'de, JsonText>>::MembersIter;
-type Elements<'de> =
-    <<JsonTextNode<'de> as Node<'de, JsonText>>::Array as Array<'de, JsonText>>::ElementsIter;
-type Read<T> = Result<T, Misread>;
+use super::plan::Id;
 
 /// The name by which `serde_json::value::RawValue` asks for a value's text.
 const RAW_VALUE: &str = "$serde_json::private::RawValue";
 
-#[derive(Clone, Copy)]
-pub(super) struct Reader<'de> {
-    node: JsonTextNode<'de>,
-    /// Values to replace with one that no type accepts. See [`swallowed`](super::swallowed).
-    spoiled: Option<&'de HashSet<NodeIdentity>>,
+/// The next value of a cursor.
+pub(super) struct Reader<'a, 'de> {
+    pub(super) cursor: &'a mut Cursor<'de>,
+    pub(super) plan: Id,
 }
 
-impl<'de> Reader<'de> {
-    pub(super) fn new(node: JsonTextNode<'de>) -> Self {
-        Self { node, spoiled: None }
+impl<'a, 'de> Reader<'a, 'de> {
+    /// Confirms the value without keeping it, and gives its text.
+    fn skip(self) -> Read<&'de str> {
+        let start = self.cursor.peek().map(|_| self.cursor.position())?;
+        Reader { cursor: &mut *self.cursor, plan: self.plan }.deserialize_any(IgnoredAny)?;
+        Ok(self.cursor.text_since(start))
     }
 
-    pub(super) fn spoiling(node: JsonTextNode<'de>, spoiled: &'de HashSet<NodeIdentity>) -> Self {
-        Self { node, spoiled: Some(spoiled) }
+    fn seq(self) -> Read<Seq<'a, 'de>> {
+        Ok(Seq { array: self.cursor.array(self.plan)?, cursor: self.cursor })
     }
 
-    fn is_spoiled(self) -> bool {
-        self.spoiled
-            .is_some_and(|spoiled| self.node.identity().is_some_and(|this| spoiled.contains(&this)))
-    }
-
-    fn text(self) -> &'de str {
-        match self.node.lazy_value() {
-            LazyInstance::Deferred { bytes, .. } => str::from_utf8(bytes).unwrap_or_default(),
-            LazyInstance::Ready(_) => unreachable!("a node of JSON text keeps its text"),
-        }
-    }
-
-    fn map(self) -> Read<Map<'de>> {
-        let object = self.node.as_object().ok_or_else(invalid)?;
-        Ok(Map { members: object.members(), key: Cow::Borrowed(""), value: self })
-    }
-
-    fn seq(self) -> Read<Seq<'de>> {
-        let array = self.node.as_array().ok_or_else(invalid)?;
-        Ok(Seq { elements: array.elements(), read: 0, length: array.len(), parent: self })
-    }
-
-    fn variant(self) -> Read<Variant<'de>> {
-        if let Some(name) = self.node.as_string() {
-            return Ok(Variant { name, content: None });
-        }
-        let mut members = self.map()?.members;
-        match (members.next(), members.next()) {
-            (Some((name, node)), None) => {
-                Ok(Variant { name, content: Some(Self { node, ..self }) })
-            }
-            _ => Err(invalid()),
-        }
+    fn map(self) -> Read<Map<'a, 'de>> {
+        Ok(Map { object: self.cursor.object(self.plan)?, cursor: self.cursor })
     }
 }
 
 #[cold]
 fn invalid() -> Misread {
     Misread::new(messages::INVALID)
-}
-
-fn visit_text<'de, V: Visitor<'de>>(text: Cow<'de, str>, visitor: V) -> Read<V::Value> {
-    match text {
-        Cow::Borrowed(text) => visitor.visit_borrowed_str(text),
-        Cow::Owned(text) => visitor.visit_string(text),
-    }
 }
 
 /// Defines `deserialize_*` methods that differ only in their names and ignored arguments.
@@ -100,65 +57,79 @@ macro_rules! methods {
     };
 }
 
-// Each method calls only the `visit_*` that it must, which keeps the code per input type small.
-impl<'de> Deserializer<'de> for Reader<'de> {
+impl<'de> Deserializer<'de> for Reader<'_, 'de> {
     type Error = Misread;
 
-    methods!(deserialize_any() => |this, visitor| match this.node.json_type() {
-        _ if this.is_spoiled() => visitor.visit_bytes(&[0xFF]),
-        JsonType::Null => visitor.visit_unit(),
-        JsonType::Boolean => this.deserialize_bool(visitor),
-        JsonType::Integer | JsonType::Number => this.deserialize_f64(visitor),
-        JsonType::String => this.deserialize_str(visitor),
-        JsonType::Array => this.deserialize_seq(visitor),
-        JsonType::Object => this.deserialize_map(visitor),
+    methods!(deserialize_any() => |this, visitor| match this.cursor.peek()? {
+        _ if this.cursor.is_spoiled() => this.cursor.skip_spoiled().and_then(|()| visitor.visit_bytes(&[0xFF])),
+        Peek::Null => this.deserialize_unit(visitor),
+        Peek::True | Peek::False => this.deserialize_bool(visitor),
+        Peek::String => this.deserialize_str(visitor),
+        Peek::Array => this.deserialize_seq(visitor),
+        Peek::Object => this.deserialize_map(visitor),
+        _ => this.deserialize_f64(visitor),
     });
 
     methods!(
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_f32()
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_f64()
-        => |this, visitor| {
-            let number = this.node.as_number().ok_or_else(invalid)?;
-            match (number.as_u64(), number.as_i64()) {
-                (Some(number), _) => visitor.visit_u64(number),
-                (_, Some(number)) => visitor.visit_i64(number),
-                _ => visitor.visit_f64(number.as_f64().ok_or_else(invalid)?),
-            }
+        => |this, visitor| match this.cursor.number(this.plan)? {
+            Number::Unsigned(number) => visitor.visit_u64(number),
+            Number::Negative(number) => visitor.visit_i64(number),
+            Number::Float(number) => visitor.visit_f64(number),
         }
     );
 
-    methods!(deserialize_i128() => |this, visitor| visitor.visit_i128(integer(this.text())?));
-    methods!(deserialize_u128() => |this, visitor| visitor.visit_u128(integer(this.text())?));
-    methods!(deserialize_bool() => |this, visitor| visitor.visit_bool(this.node.as_boolean().ok_or_else(invalid)?));
-    methods!(deserialize_ignored_any() => |_this, visitor| visitor.visit_unit());
+    methods!(deserialize_i128() => |this, visitor| visitor.visit_i128(integer(this.cursor.digits(this.plan)?)?));
+    methods!(deserialize_u128() => |this, visitor| visitor.visit_u128(integer(this.cursor.digits(this.plan)?)?));
+    methods!(deserialize_bool() => |this, visitor| visitor.visit_bool(this.cursor.boolean(this.plan)?));
+    methods!(deserialize_ignored_any() => |this, visitor| this.skip().and_then(|_| visitor.visit_unit()));
 
     methods!(deserialize_char() deserialize_str() deserialize_string() deserialize_identifier()
-        => |this, visitor| visit_text(this.node.as_string().ok_or_else(invalid)?, visitor));
+        => |this, visitor| match this.cursor.string(this.plan)? {
+            Cow::Borrowed(text) => visitor.visit_borrowed_str(text),
+            Cow::Owned(text) => visitor.visit_string(text),
+        }
+    );
 
-    methods!(deserialize_bytes() deserialize_byte_buf() => |this, visitor| match this.node.as_string() {
-        Some(text) => visitor.visit_bytes(text.as_bytes()),
-        None => this.deserialize_seq(visitor),
+    methods!(deserialize_bytes() deserialize_byte_buf() => |this, visitor| match this.cursor.peek()? {
+        Peek::String => visitor.visit_bytes(this.cursor.string(this.plan)?.as_bytes()),
+        _ => this.deserialize_seq(visitor),
     });
 
     methods!(deserialize_unit() deserialize_unit_struct(&'static str)
-        => |this, visitor| if this.node.is_null() { visitor.visit_unit() } else { Err(invalid()) });
+        => |this, visitor| this.cursor.null(this.plan).and_then(|()| visitor.visit_unit()));
 
-    methods!(deserialize_option()
-        => |this, visitor| if this.node.is_null() { visitor.visit_none() } else { visitor.visit_some(this) });
+    methods!(deserialize_option() => |this, visitor| match this.cursor.peek()? {
+        Peek::Null => this.cursor.null(this.plan).and_then(|()| visitor.visit_none()),
+        _ => visitor.visit_some(this),
+    });
 
     methods!(deserialize_seq() deserialize_tuple(usize) deserialize_tuple_struct(&'static str, usize)
         => |this, visitor| {
             let mut seq = this.seq()?;
-            let value = visitor.visit_seq(&mut seq)?;
-            if seq.read == seq.length { Ok(value) } else { Err(invalid()) }
+            let value = visitor.visit_seq(&mut seq);
+            seq.end(value.is_ok()).and(value)
         }
     );
 
+    // Unlike serde_json, this never fills a struct from a list.
     methods!(deserialize_map() deserialize_struct(&'static str, &'static [&'static str])
-        => |this, visitor| visitor.visit_map(this.map()?));
+        => |this, visitor| {
+            let mut map = this.map()?;
+            let value = visitor.visit_map(&mut map);
+            map.end(value.is_ok()).and(value)
+        }
+    );
 
-    methods!(deserialize_enum(&'static str, &'static [&'static str])
-        => |this, visitor| visitor.visit_enum(this.variant()?));
+    methods!(deserialize_enum(&'static str, &'static [&'static str]) => |this, visitor| {
+        if this.cursor.peek()? == Peek::String {
+            return visitor.visit_enum(Variant { name: &this.cursor.string(this.plan)?, content: None });
+        }
+        let mut map = this.map()?;
+        let value = visitor.visit_enum(map.variant()?);
+        map.end(value.is_ok()).and(value)
+    });
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
         self,
@@ -166,7 +137,7 @@ impl<'de> Deserializer<'de> for Reader<'de> {
         visitor: V,
     ) -> Read<V::Value> {
         match name {
-            RAW_VALUE => visitor.visit_map(MapDeserializer::new(iter::once((name, self.text())))),
+            RAW_VALUE => visitor.visit_map(MapDeserializer::new(iter::once((name, self.skip()?)))),
             _ => visitor.visit_newtype_struct(self),
         }
     }
@@ -181,59 +152,80 @@ fn integer<T: std::str::FromStr>(text: &str) -> Read<T> {
     text.parse().map_err(|_| Misread::new(messages::OUT_OF_RANGE))
 }
 
-struct Seq<'de> {
-    elements: Elements<'de>,
-    read: usize,
-    length: usize,
-    parent: Reader<'de>,
+struct Seq<'a, 'de> {
+    cursor: &'a mut Cursor<'de>,
+    array: InArray<'de>,
 }
 
-impl<'de> de::SeqAccess<'de> for Seq<'de> {
+impl<'de> Seq<'_, 'de> {
+    #[inline]
+    fn next(&mut self) -> Read<Option<Reader<'_, 'de>>> {
+        let plan = if self.array.ended { None } else { self.cursor.element(&mut self.array)? };
+        Ok(plan.map(|plan| Reader { cursor: &mut *self.cursor, plan }))
+    }
+
+    /// A visitor that has all it wants, such as a tuple's, does not ask for the end.
+    #[inline]
+    fn end(&mut self, succeeded: bool) -> Read<()> {
+        if succeeded && self.next()?.is_some() { Err(invalid()) } else { Ok(()) }
+    }
+}
+
+impl<'de> de::SeqAccess<'de> for Seq<'_, 'de> {
     type Error = Misread;
 
     fn next_element_seed<T: DeserializeSeed<'de>>(&mut self, seed: T) -> Read<Option<T::Value>> {
-        let Some(node) = self.elements.next() else { return Ok(None) };
-        self.read += 1;
-        match seed.deserialize(Reader { node, ..self.parent }) {
+        let Some(element) = self.next()? else { return Ok(None) };
+        match seed.deserialize(element) {
             Ok(value) => Ok(Some(value)),
-            Err(misread) => Err(misread.under_index(self.read - 1)),
+            Err(misread) => Err(misread.under_index(self.array.read - 1)),
         }
     }
-
-    fn size_hint(&self) -> Option<usize> {
-        Some(self.length - self.read)
-    }
 }
 
-struct Map<'de> {
-    members: Members<'de>,
-    key: Cow<'de, str>,
-    value: Reader<'de>,
+struct Map<'a, 'de> {
+    cursor: &'a mut Cursor<'de>,
+    object: InObject<'de>,
 }
 
-impl Map<'_> {
+impl<'de> Map<'_, 'de> {
     #[inline]
-    fn advance(&mut self) -> bool {
-        self.members.next().map(|member| (self.key, self.value.node) = member).is_some()
+    fn next(&mut self) -> Read<bool> {
+        if self.object.ended { Ok(false) } else { self.cursor.member(&mut self.object) }
+    }
+
+    #[inline]
+    fn end(&mut self, succeeded: bool) -> Read<()> {
+        if succeeded && self.next()? { Err(invalid()) } else { Ok(()) }
+    }
+
+    fn variant(&mut self) -> Read<Variant<'_, 'de>> {
+        if !self.next()? {
+            return Err(invalid());
+        }
+        Ok(Variant {
+            name: &self.object.key,
+            content: Some(Reader { cursor: self.cursor, plan: self.object.value }),
+        })
     }
 }
 
-impl<'de> de::MapAccess<'de> for Map<'de> {
+impl<'de> de::MapAccess<'de> for Map<'_, 'de> {
     type Error = Misread;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Read<Option<K::Value>> {
-        if !self.advance() {
+        if !self.next()? {
             return Ok(None);
         }
-        match seed.deserialize(Key(&self.key)) {
+        match seed.deserialize(Key(&self.object.key)) {
             Ok(key) => Ok(Some(key)),
-            Err(misread) => Err(misread.under_key(&self.key)),
+            Err(misread) => Err(misread.under_key(&self.object.key)),
         }
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Read<V::Value> {
-        match seed.deserialize(self.value) {
-            Err(misread) => Err(misread.under_key(&self.key)),
+        match seed.deserialize(Reader { cursor: self.cursor, plan: self.object.value }) {
+            Err(misread) => Err(misread.under_key(&self.object.key)),
             value => value,
         }
     }
@@ -264,7 +256,7 @@ impl<'de> Deserializer<'de> for Key<'_, 'de> {
     methods!(deserialize_option() => |this, visitor| visitor.visit_some(this));
     methods!(deserialize_newtype_struct(&'static str) => |this, visitor| visitor.visit_newtype_struct(this));
     methods!(deserialize_enum(&'static str, &'static [&'static str])
-        => |this, visitor| visitor.visit_enum(Variant { name: this.0.clone(), content: None }));
+        => |this, visitor| visitor.visit_enum(Variant { name: this.0, content: None }));
 
     forward_to_deserialize_any! {
         char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct ignored_any
@@ -272,31 +264,31 @@ impl<'de> Deserializer<'de> for Key<'_, 'de> {
 }
 
 /// An externally tagged enum: `"Name"` or `{"Name": content}`.
-struct Variant<'de> {
-    name: Cow<'de, str>,
-    content: Option<Reader<'de>>,
+struct Variant<'a, 'de> {
+    name: &'a Cow<'de, str>,
+    content: Option<Reader<'a, 'de>>,
 }
 
-impl<'de> Variant<'de> {
-    fn read<T>(self, read: impl FnOnce(Reader<'de>) -> Read<T>) -> Read<T> {
-        read(self.content.ok_or_else(invalid)?).map_err(|misread| misread.under_key(&self.name))
+impl<'a, 'de> Variant<'a, 'de> {
+    fn read<T>(self, read: impl FnOnce(Reader<'a, 'de>) -> Read<T>) -> Read<T> {
+        read(self.content.ok_or_else(invalid)?).map_err(|misread| misread.under_key(self.name))
     }
 }
 
-impl<'de> de::EnumAccess<'de> for Variant<'de> {
+impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
     type Error = Misread;
     type Variant = Self;
 
     fn variant_seed<V: DeserializeSeed<'de>>(self, seed: V) -> Read<(V::Value, Self)> {
-        Ok((seed.deserialize(Key(&self.name))?, self))
+        Ok((seed.deserialize(Key(self.name))?, self))
     }
 }
 
-impl<'de> de::VariantAccess<'de> for Variant<'de> {
+impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
     type Error = Misread;
 
     fn unit_variant(self) -> Read<()> {
-        self.content.map_or(Ok(()), de::Deserialize::deserialize)
+        self.content.map_or(Ok(()), Deserialize::deserialize)
     }
 
     fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Read<T::Value> {

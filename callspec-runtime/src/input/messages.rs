@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 pub(super) const INVALID: &str = "is not valid";
+pub(super) const NOT_UTF_8: &str = "must be UTF-8 text";
 pub(super) const REQUIRED: &str = "is required";
 pub(super) const UNKNOWN: &str = "is not a known field";
 pub(super) const NO_ALTERNATIVE: &str = "does not match any of the allowed forms";
@@ -12,10 +13,8 @@ pub(super) const OUT_OF_RANGE: &str = "is out of range";
 /// A message that lists choices or quotes a pattern is cut off at this many bytes.
 const MAX_MESSAGE: usize = 256;
 
-pub(super) fn malformed(error: &serde_json::Error, body: &[u8]) -> String {
-    if str::from_utf8(body).is_err() {
-        "must be UTF-8 text".to_owned()
-    } else if error.to_string().starts_with("recursion limit") {
+pub(super) fn malformed(error: &serde_json::Error) -> String {
+    if error.to_string().starts_with("recursion limit") {
         "must be nested at most 127 levels deep".to_owned()
     } else {
         // A syntax error says where and what, and quotes nothing.

@@ -1,14 +1,17 @@
 //! From bytes to a typed input: the published schema is the check.
 //!
-//! A body is tokenized once. The schema is checked against those tokens, and serde then reads the
-//! same tokens, so the two cannot disagree about what was sent. Only a body that fails pays for
-//! [`explain`], which finds the fields and words the messages.
+//! Most bodies are read in one pass, in which a [`cursor`] confirms each value by a [`plan`] made
+//! from the schema just before serde gets it. At the first doubt that pass is given up, and the
+//! [`validator`] decides. If it refuses, [`explain`] finds the fields and words the messages.
 
+mod canonical;
+mod cursor;
 mod de;
 mod explain;
 mod messages;
 mod misread;
 mod path;
+mod plan;
 mod shape;
 mod swallowed;
 mod validator;
@@ -16,22 +19,25 @@ mod validator;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use jsonschema::json::{JsonText, JsonTextNode};
+use jsonschema::json::{JsonText, JsonTextDocument, JsonTextNode};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::err::{self, ValidationError};
+use cursor::Cursor;
 use de::Reader;
 use misread::Misread;
 pub(crate) use path::ROOT;
+use plan::Plans;
 use shape::Shapes;
 use validator::Validator;
 
 /// Runs one type's `Deserialize`, so that everything around it is compiled once for all types.
-type Fill<'a> = dyn FnMut(Reader<'_>) -> Result<(), Misread> + 'a;
+type Fill<'a> = dyn FnMut(Reader<'_, '_>) -> Result<(), Misread> + 'a;
 
 /// A schema, ready to check bodies.
 pub(crate) struct Check {
+    plans: Plans,
     validator: Validator,
     schema: Value,
     shapes: OnceLock<Shapes>,
@@ -41,18 +47,16 @@ pub(crate) struct Check {
 impl Check {
     /// The error says what is wrong with the schema.
     pub(crate) fn new(schema: Value) -> Result<Self, String> {
-        Ok(Self {
-            validator: validator::compile(&schema)?,
-            schema,
-            shapes: OnceLock::new(),
-            signs: OnceLock::new(),
-        })
+        let (validator, plans) = (validator::compile(&schema)?, Plans::new(&schema));
+        Ok(Self { plans, validator, schema, shapes: OnceLock::new(), signs: OnceLock::new() })
     }
 
     pub(crate) fn read<T: DeserializeOwned>(&self, body: &[u8]) -> Result<T, ValidationError> {
         let mut input = None;
         self.fill(body, &mut |reader| {
-            input.get_or_insert(T::deserialize(reader)?);
+            // The runs that test for lost fields come later, and must not replace the real one.
+            let slot = if reader.cursor.spoiled.is_none() { &mut input } else { &mut None };
+            *slot = Some(T::deserialize(reader)?);
             Ok(())
         })?;
         Ok(input.expect("`fill` succeeds only after a value was read"))
@@ -61,23 +65,25 @@ impl Check {
     fn fill(&self, body: &[u8], fill: &mut Fill<'_>) -> Result<(), ValidationError> {
         let body = body.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(body);
         let body = if body.trim_ascii_start().is_empty() { b"{}" } else { body };
-        let document =
-            JsonText::parse(body).map_err(|error| at_root(messages::malformed(&error, body)))?;
-        let root = document.root();
-        self.check(root)?;
-        match misread::attempt(body.len(), || fill(Reader::new(root))) {
-            Ok(0) => Ok(()),
-            Ok(_) => {
-                let signs = self.signs.get_or_init(|| swallowed::signs(self.shapes()));
-                swallowed::check(self.shapes(), signs, root, body.len(), fill)
-            }
+        let text = str::from_utf8(body).map_err(|_| at_root(messages::NOT_UTF_8))?;
+        if let Ok(dropped) = run(Cursor::new(text, &self.plans), self.plans.root, fill) {
+            return self.check_dropped(dropped, text, fill);
+        }
+
+        let document = parse(body)?;
+        self.check(document.root())?;
+        let text = canonical::text(document.root(), body.len());
+        match run(Cursor::unchecked(&text), plan::ANY, fill) {
+            Ok(dropped) => self.check_dropped(dropped, &text, fill),
             // Inside a flattened struct or a tagged enum, only the schema knows the way.
             Err(misread) => {
-                Err(explain::faults(self.shapes(), root).unwrap_or_else(|| misread.into()))
+                Err(explain::faults(self.shapes(), document.root())
+                    .unwrap_or_else(|| misread.into()))
             }
         }
     }
 
+    /// The full check.
     pub(crate) fn check(&self, root: JsonTextNode<'_>) -> Result<(), ValidationError> {
         if self.validator.is_valid(root) {
             return Ok(());
@@ -85,12 +91,39 @@ impl Check {
         Err(explain::faults(self.shapes(), root).unwrap_or_else(|| at_root(messages::INVALID)))
     }
 
+    fn check_dropped(
+        &self,
+        errors: u64,
+        text: &str,
+        fill: &mut Fill<'_>,
+    ) -> Result<(), ValidationError> {
+        if errors == 0 {
+            return Ok(());
+        }
+        let signs = self.signs.get_or_init(|| swallowed::signs(self.shapes()));
+        swallowed::check(self.shapes(), signs, text, fill)
+    }
+
     fn shapes(&self) -> &Shapes {
         self.shapes.get_or_init(|| Shapes::new(&self.schema))
     }
+}
+
+/// Reads the whole text, and says how many errors serde dropped on the way.
+fn run(mut cursor: Cursor<'_>, plan: plan::Id, fill: &mut Fill<'_>) -> Result<u64, Misread> {
+    misread::attempt(cursor.length(), || {
+        fill(Reader { cursor: &mut cursor, plan }).and_then(|()| cursor.finish())
+    })
+}
+
+fn parse(body: &[u8]) -> Result<JsonTextDocument<'_>, ValidationError> {
+    JsonText::parse(body).map_err(|error| at_root(messages::malformed(&error)))
 }
 
 /// A refusal of the body as a whole.
 pub(crate) fn at_root(message: impl Into<String>) -> ValidationError {
     err::validation([(ROOT, message)])
 }
+
+#[cfg(test)]
+mod tests;

@@ -5,14 +5,13 @@
 
 use std::collections::BTreeMap;
 use std::ops::Index;
-use std::sync::OnceLock;
 
 use jsonschema::JsonType;
-use jsonschema::json::{Json, JsonText, JsonTextNode, Node};
+use jsonschema::json::{JsonTextNode, Node};
 use serde_json::{Value, json};
 
 use super::messages;
-use super::validator::{self, Validator};
+use super::validator::{Part, Scratch};
 use crate::schema::tree::{self, Object};
 
 /// A shape's place among [`Shapes`].
@@ -54,26 +53,11 @@ pub(super) struct Union {
     pub(super) untagged: bool,
 }
 
-/// A piece of the schema, compiled when it is first needed.
-pub(super) struct Part(Value, OnceLock<Option<Validator>>);
-
-impl Part {
-    pub(super) fn accepts(&self, node: JsonTextNode<'_>) -> bool {
-        // The whole schema compiled, so its pieces do. If one did not, it would blame nothing.
-        self.1
-            .get_or_init(|| validator::compile(&self.0).ok())
-            .as_ref()
-            .is_none_or(|part| part.is_valid(node))
-    }
-}
-
 impl Shape {
     /// The shape of the value under `key`, or `None` if anything will do.
     pub(super) fn member(&self, key: &str) -> Option<Id> {
         let by_pattern = || {
-            let matches = |pattern: &Part| {
-                JsonText::with_string_node(&mut Default::default(), key, |key| pattern.accepts(key))
-            };
+            let matches = |pattern: &Part| pattern.accepts_text(key, &mut Scratch::default());
             self.patterns.iter().find(|(pattern, _)| matches(pattern)).map(|(_, id)| *id)
         };
         self.fields.get(key).copied().or_else(by_pattern).or(self.extra)
@@ -240,7 +224,7 @@ impl Builder<'_> {
         if !tree::references(&schema).is_empty() {
             schema["$defs"] = self.root["$defs"].clone();
         }
-        Part(schema, OnceLock::new())
+        Part::new(schema)
     }
 }
 

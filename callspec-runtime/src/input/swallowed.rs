@@ -13,9 +13,11 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use jsonschema::JsonType;
 use jsonschema::json::{JsonTextNode, Node, NodeIdentity, Object};
 
+use super::cursor::Cursor;
 use super::de::Reader;
 use super::misread::{self, Tally};
 use super::path::{self, Step};
+use super::plan::ANY;
 use super::shape::{Id, Shapes};
 use super::{Fill, explain, messages};
 use crate::err::{self, ValidationError};
@@ -63,13 +65,14 @@ fn below(shapes: &Shapes, id: Id) -> BTreeSet<Id> {
 pub(super) fn check(
     shapes: &Shapes,
     signs: &BTreeMap<Id, Signs>,
-    root: JsonTextNode<'_>,
-    bytes: usize,
+    text: &str,
     fill: &mut Fill<'_>,
 ) -> Result<(), ValidationError> {
     if signs.is_empty() {
         return Ok(());
     }
+    let document = super::parse(text.as_bytes())?;
+    let root = document.root();
     // The values of each optional field, across all the objects that have it.
     let mut suspects = BTreeMap::<(Id, &str), Vec<NodeIdentity>>::new();
     let faults = explain::walk(shapes, root, &mut |id, object, _| {
@@ -91,7 +94,9 @@ pub(super) fn check(
     }
     let mut read = |spoiled: &[NodeIdentity]| {
         let spoiled: HashSet<_> = spoiled.iter().copied().collect();
-        misread::tally(bytes, || fill(Reader::spoiling(root, &spoiled)))
+        let mut cursor = Cursor::unchecked(text);
+        cursor.spoiled = Some(&spoiled);
+        misread::tally(text.len(), || fill(Reader { cursor: &mut cursor, plan: ANY }))
     };
     let Some(before) = read(&[]) else { return Ok(()) };
 

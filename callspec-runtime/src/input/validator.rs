@@ -1,9 +1,9 @@
 //! The one place where the `jsonschema` crate is set up.
 
 use std::net::IpAddr;
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
-use jsonschema::json::JsonText;
+use jsonschema::json::{Json, JsonText, JsonTextNode};
 use jsonschema::{Draft, PatternCache, PatternOptions, formats};
 use serde_json::Value;
 
@@ -19,7 +19,7 @@ pub(super) fn compile(schema: &Value) -> Result<Validator, String> {
         .offline()
         .should_validate_formats(true)
         .with_format("email", is_email)
-        .with_format("ip", |text: &str| text.parse::<IpAddr>().is_ok())
+        .with_format("ip", is_ip)
         // The default engine backtracks, which a crafted body can make take for ever.
         .with_pattern_options(PatternOptions::regex())
         .with_pattern_cache(PATTERNS.clone())
@@ -33,6 +33,47 @@ pub(super) fn compile(schema: &Value) -> Result<Validator, String> {
             };
             format!("its schema is not usable at `{place}`: {error}{hint}")
         })
+}
+
+/// A piece of a schema, compiled when it is first needed.
+pub(super) struct Part(Value, OnceLock<Option<Validator>>);
+
+/// Room for [`Part::accepts_text`], which is worth keeping from one text to the next.
+pub(super) type Scratch = <JsonText as Json>::StringBuffer;
+
+impl Part {
+    pub(super) fn new(schema: Value) -> Self {
+        Self(schema, OnceLock::new())
+    }
+
+    pub(super) fn accepts(&self, node: JsonTextNode<'_>) -> bool {
+        // The whole schema compiled, so its pieces do. If one did not, it would confirm nothing.
+        self.1
+            .get_or_init(|| compile(&self.0).ok())
+            .as_ref()
+            .is_some_and(|part| part.is_valid(node))
+    }
+
+    pub(super) fn accepts_text(&self, text: &str, scratch: &mut Scratch) -> bool {
+        JsonText::with_string_node(scratch, text, |node| self.accepts(node))
+    }
+}
+
+/// The check that a validator makes for a format, to call on text directly.
+pub(super) fn common_format(name: &str) -> Option<fn(&str) -> bool> {
+    Some(match name {
+        "email" => is_email,
+        "ip" => is_ip,
+        "uuid" => formats::is_valid_uuid,
+        "date" => formats::is_valid_date,
+        "date-time" => formats::is_valid_datetime,
+        "uri" => formats::is_valid_uri,
+        _ => return None,
+    })
+}
+
+fn is_ip(text: &str) -> bool {
+    text.parse::<IpAddr>().is_ok()
 }
 
 /// The full check allocates, and is a sixth of a small call. Most addresses do not need it.

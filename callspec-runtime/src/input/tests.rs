@@ -1,0 +1,163 @@
+//! Holds the one-pass check to the full one, on random schemas as well as random bodies.
+
+use fastrand::Rng;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+
+use super::*;
+
+const KEYS: [&str; 3] = ["a", "b", "7"];
+
+fn pick(values: Value, rng: &mut Rng) -> Value {
+    rng.choice(values.as_array().unwrap()).unwrap().clone()
+}
+
+fn scalar(rng: &mut Rng) -> Value {
+    pick(
+        json!([
+            null,
+            true,
+            0,
+            1,
+            -1,
+            2,
+            1.5,
+            2.0,
+            u64::MAX,
+            1e300,
+            "",
+            "a",
+            "b",
+            "é😀",
+            "abc",
+            "a@b.c",
+            "::1"
+        ]),
+        rng,
+    )
+}
+
+fn schema(rng: &mut Rng, depth: u8) -> Value {
+    let inner =
+        |rng: &mut Rng| if depth == 0 { json!(rng.u8(..4) > 0) } else { schema(rng, depth - 1) };
+    let some_keys =
+        |rng: &mut Rng| -> Vec<&str> { KEYS.into_iter().filter(|_| rng.bool()).collect() };
+    let (name, keywords) = match rng.u8(..9) {
+        0 => {
+            return json!({ *rng.choice(&["oneOf", "anyOf"]).unwrap(): [inner(rng), inner(rng), inner(rng)] });
+        }
+        1 => return json!({ "properties": { "a": { "$ref": "#" } } }),
+        2 => (
+            pick(json!(["integer", "number"]), rng),
+            json!({ "minimum": pick(json!([0, 0.5, 2]), rng), "maximum": pick(json!([1, 1.5, u64::MAX]), rng) }),
+        ),
+        3 => (
+            json!("string"),
+            json!({ "minLength": rng.u8(..3), "maxLength": rng.u8(..4), "pattern": "^a", "format": pick(json!(["email", "ip", "ipv6"]), rng) }),
+        ),
+        4 => (
+            pick(json!(["string", "boolean", ["string", "null"]]), rng),
+            json!({ "const": scalar(rng), "enum": ["a", scalar(rng)] }),
+        ),
+        5 => (
+            json!("array"),
+            json!({ "items": inner(rng), "prefixItems": [inner(rng)], "minItems": 1, "maxItems": 2, "uniqueItems": true }),
+        ),
+        6 => (
+            json!("object"),
+            json!({ "patternProperties": { "^\\d+$": inner(rng) }, "additionalProperties": false, "maxProperties": 1 }),
+        ),
+        _ => {
+            let fields: serde_json::Map<_, _> =
+                some_keys(rng).into_iter().map(|key| (key.to_owned(), inner(rng))).collect();
+            (
+                json!("object"),
+                json!({ "properties": fields, "required": some_keys(rng), "additionalProperties": if rng.bool() { json!(false) } else { inner(rng) } }),
+            )
+        }
+    };
+    let mut schema = keywords.as_object().unwrap().clone();
+    schema.retain(|_, _| rng.u8(..3) > 0);
+    schema.extend((rng.u8(..8) > 0).then(|| ("type".to_owned(), name)));
+    schema.into()
+}
+
+/// Text and not a `Value`, so that a key can be repeated.
+fn body(rng: &mut Rng, depth: u8) -> String {
+    let count = rng.usize(..4);
+    match rng.u8(..if depth == 0 { 1 } else { 3 }) {
+        0 => scalar(rng).to_string(),
+        1 => {
+            format!("[{}]", (0..count).map(|_| body(rng, depth - 1)).collect::<Vec<_>>().join(", "))
+        }
+        _ => {
+            let member = |_| format!("{:?}: {}", KEYS[rng.usize(..3)], body(rng, depth - 1));
+            format!("{{{}}}", (0..count).map(member).collect::<Vec<_>>().join(","))
+        }
+    }
+}
+
+fn is_confirmed(check: &Check, text: &str) -> bool {
+    run(Cursor::new(text, &check.plans), check.plans.root, &mut |reader| {
+        IgnoredAny::deserialize(reader).map(drop)
+    })
+    .is_ok()
+}
+
+#[test]
+fn a_body_is_read_exactly_if_the_full_check_accepts_it() {
+    let (mut rng, mut valid, mut confirmed) = (Rng::with_seed(6), 0, 0);
+    for _ in 0..1500 {
+        let check = Check::new(schema(&mut rng, 2)).unwrap();
+        for _ in 0..40 {
+            let text = body(&mut rng, 2);
+            let value: Value = text.parse().unwrap();
+            let is_valid =
+                check.validator.is_valid(JsonText::parse(text.as_bytes()).unwrap().root());
+            assert_eq!(
+                check.read(text.as_bytes()).ok(),
+                is_valid.then_some(value),
+                "{text} against {}",
+                check.schema
+            );
+            valid += usize::from(is_valid);
+            confirmed += usize::from(is_confirmed(&check, &text));
+        }
+    }
+    assert!(
+        (10_000..50_000).contains(&valid) && confirmed > valid * 2 / 3,
+        "{confirmed} of {valid}"
+    );
+}
+
+#[test]
+fn only_json_is_confirmed() {
+    let check = Check::new(json!(true)).unwrap();
+    let deep = |levels| "[".repeat(levels) + &"]".repeat(levels);
+    let texts = [
+        "01",
+        "1.",
+        "-",
+        "+1",
+        "1e999",
+        "NaN",
+        "-Infinity",
+        "[1,]",
+        "{\"a\":1,}",
+        "[1 2]",
+        "nul",
+        "\"\\ud800\"",
+        "\"\\udc00\"",
+        "\"\t\"",
+        "1 1",
+        "{1:1}",
+    ];
+    for text in texts.map(str::to_owned).into_iter().chain([deep(128), "9".repeat(400)]) {
+        assert!(
+            !is_confirmed(&check, &text) && JsonText::parse(text.as_bytes()).is_err(),
+            "{text}"
+        );
+    }
+    assert!(is_confirmed(&check, &deep(127)));
+}
