@@ -6,6 +6,8 @@ pub mod document;
 mod failure;
 mod http;
 mod input;
+#[cfg(feature = "mcp")]
+mod mcp;
 mod options;
 mod output;
 mod pipeline;
@@ -23,6 +25,8 @@ pub use failure::{
     AnyFailure, DeclaredOn, DomainError, Failure, Internal, Internalize, Panic, err,
 };
 pub use http::{Edge, EdgeLayer};
+#[cfg(feature = "mcp")]
+pub use mcp::Mcp;
 pub use options::Options;
 pub use pipeline::{CallInfo, CallReport, ConsoleCapture, ErrorCapture, Outcome, Surface, drain};
 pub use route::{Auth, AuthRejection, Authenticate, Route, Routes, Spec, SpecError};

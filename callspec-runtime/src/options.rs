@@ -25,6 +25,8 @@ pub struct Options {
     pub(crate) abandoned_timeout: Duration,
     pub(crate) docs: bool,
     pub(crate) visibility: Visibility,
+    #[cfg(feature = "mcp")]
+    pub(crate) mcp: crate::Mcp,
 }
 
 impl Default for Options {
@@ -40,6 +42,8 @@ impl Default for Options {
             abandoned_timeout: Duration::from_secs(300),
             docs: true,
             visibility: Visibility::Public,
+            #[cfg(feature = "mcp")]
+            mcp: crate::Mcp::default(),
         }
     }
 }
@@ -112,6 +116,12 @@ impl Options {
     /// Which routes the documents and the MCP endpoint show. Public ones by default.
     pub fn visibility(self, visibility: Visibility) -> Self {
         Self { visibility, ..self }
+    }
+
+    /// The settings of the MCP endpoint, which is there if any route is marked `mcp`.
+    #[cfg(feature = "mcp")]
+    pub fn mcp(self, mcp: crate::Mcp) -> Self {
+        Self { mcp, ..self }
     }
 }
 

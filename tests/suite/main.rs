@@ -9,6 +9,7 @@ mod generated_inputs;
 mod hang_ups;
 mod hygiene;
 mod limits;
+mod mcp;
 mod mounting;
 mod observability;
 mod plain_routes;

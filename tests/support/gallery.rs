@@ -211,7 +211,7 @@ types! {
 
 macro_rules! echo {
     ($($name:ident: $type:ty,)*) => {
-        #[group(auth = none, tags("echo"))]
+        #[group(auth = none, tags("echo"), mcp)]
         pub mod echo {
             use super::*;
             $(

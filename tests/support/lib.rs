@@ -8,3 +8,4 @@ pub mod generate;
 pub mod http;
 pub mod log;
 pub mod process;
+pub mod tools;

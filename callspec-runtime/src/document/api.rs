@@ -170,14 +170,18 @@ fn check_base(base: &str, problems: &mut Problems) -> String {
     if path.is_empty() {
         return String::new();
     }
-    let is_plain = |segment: &str| {
-        segment.contains(|c| c != '.')
-            && segment.chars().all(|c| c.is_ascii_alphanumeric() || "-._~@".contains(c))
-    };
-    if !path.split('/').all(is_plain) {
+    if !is_plain_path(path) {
         problems.0.push(format!(
             "the base path {base:?} is not a plain path such as \"/v1\": for a parameter, `nest` the router under it"
         ));
     }
     format!("/{path}")
+}
+
+/// Whether a path, with no slash at either end, means only itself to both a router and a browser.
+pub(crate) fn is_plain_path(path: &str) -> bool {
+    path.split('/').all(|segment| {
+        segment.contains(|c| c != '.')
+            && segment.chars().all(|c| c.is_ascii_alphanumeric() || "-._~@".contains(c))
+    })
 }

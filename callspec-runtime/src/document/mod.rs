@@ -1,6 +1,6 @@
 //! The descriptions of an API: `callspec.json`, with its typed model and reader, and OpenAPI.
 
-mod api;
+pub(crate) mod api;
 mod callspec;
 mod model;
 mod openapi;

@@ -23,7 +23,7 @@ const CALLSPEC: &str = "callspec.json";
 const OPENAPI: &str = "openapi.json";
 
 /// `docs` is kept free even without the explorer, so that turning that feature on breaks nothing.
-pub(super) const RESERVED: [(&str, &str); 3] =
+pub(crate) const RESERVED: [(&str, &str); 3] =
     [(CALLSPEC, "the contract"), (OPENAPI, "the OpenAPI document"), ("docs", "the explorer")];
 
 /// A router nested under a parameter has as many prefixes as callers care to send.

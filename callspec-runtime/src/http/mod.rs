@@ -1,9 +1,9 @@
 //! The HTTP surface: routes and documents on an axum `Router`, and the same edge for plain routes.
 
-mod documents;
+pub(crate) mod documents;
 mod layer;
 mod mount;
-mod response;
+pub(crate) mod response;
 mod service;
 
 pub use layer::{Edge, EdgeLayer};

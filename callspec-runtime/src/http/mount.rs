@@ -30,6 +30,8 @@ impl<S: Send + Sync + 'static> Spec<S> {
                 );
             }
         }
+        #[cfg(feature = "mcp")]
+        crate::mcp::check(&api, &options, &mut problems);
         let checks = compile_inputs(&api, &mut problems);
         problems.into_result()?;
 
@@ -61,6 +63,10 @@ fn router(api: Api, endpoints: &[Arc<Endpoint>], options: &Arc<Options>) -> Rout
     for endpoint in endpoints {
         let path = format!("{base}/{}", endpoint.def.name);
         router = router.route_service(&path, RouteService(Arc::clone(endpoint)));
+    }
+    #[cfg(feature = "mcp")]
+    {
+        router = router.merge(crate::mcp::router(&api, endpoints, options));
     }
     if options.docs {
         router = router.merge(documents::router(api, options));

@@ -10,16 +10,17 @@ use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use tokio::time::{Sleep, sleep};
 
+use crate::err::ValidationError;
 use crate::failure::Stop;
 use crate::input;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Limits {
-    pub(super) bytes: usize,
-    pub(super) time: Duration,
+pub(crate) struct Limits {
+    pub(crate) bytes: usize,
+    pub(crate) time: Duration,
 }
 
-pub(super) async fn receive(
+pub(crate) async fn receive(
     headers: &HeaderMap,
     body: &mut Body,
     limits: Limits,
@@ -65,12 +66,7 @@ impl Receiver {
         while !body.is_end_stream() {
             match Pin::new(&mut *body).poll_frame(cx) {
                 Poll::Ready(Some(Ok(frame))) => self.push(frame.into_data().unwrap_or_default())?,
-                Poll::Ready(Some(Err(_))) => {
-                    return Poll::Ready(Err(refuse(
-                        StatusCode::BAD_REQUEST,
-                        "was not received whole",
-                    )));
-                }
+                Poll::Ready(Some(Err(error))) => return Poll::Ready(Err(broken(error))),
                 Poll::Ready(None) => break,
                 Poll::Pending => {
                     let time = self.limits.time;
@@ -98,6 +94,14 @@ impl Receiver {
             self.joined.extend_from_slice(&chunk);
         }
         Ok(())
+    }
+}
+
+/// A surface that has already found the input invalid hands over a body that says why.
+fn broken(error: axum::Error) -> Stop {
+    match error.into_inner().downcast::<ValidationError>() {
+        Ok(invalid) => Stop::new(&*invalid),
+        Err(_) => refuse(StatusCode::BAD_REQUEST, "was not received whole"),
     }
 }
 

@@ -5,7 +5,7 @@
 //! hands what comes out to the edge.
 
 mod abandoned;
-mod body;
+pub(crate) mod body;
 mod call;
 mod capture;
 mod edge;

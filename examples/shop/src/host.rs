@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use anyhow::Context;
 use axum::Router;
-use callspec::{ConsoleCapture, Options, SpecError};
+use callspec::{ConsoleCapture, Mcp, Options, SpecError};
 use tokio::net::TcpListener;
 
 use crate::routes::{self, App, BASE, webhook};
@@ -23,21 +23,28 @@ pub struct Settings {
     /// The key with which the payment provider signs its webhooks
     #[arg(long, env = "SHOP_WEBHOOK_SECRET", hide_env_values = true)]
     webhook_secret: Option<String>,
+    /// The host name under which agents reach the MCP endpoint, if it is not localhost
+    #[arg(long, env = "SHOP_PUBLIC_HOST")]
+    public_host: Option<String>,
 }
 
 /// The API and the plain routes beside it, behind one edge.
-pub fn app(shop: Shop, webhook_secret: Option<String>) -> Result<Router, SpecError> {
-    let options = Options::default().capture(ConsoleCapture);
-    let plain = webhook::router(shop.clone(), webhook_secret).layer(options.layer());
+pub fn app(shop: Shop, settings: Settings) -> Result<Router, SpecError> {
+    let mut mcp =
+        Mcp::default().instructions("Find products before you order. Prices are in cents.");
+    if let Some(host) = settings.public_host {
+        mcp = mcp.allow_host(host);
+    }
+    let options = Options::default().capture(ConsoleCapture).mcp(mcp);
+    let plain = webhook::router(shop.clone(), settings.webhook_secret).layer(options.layer());
     Ok(routes::spec().mount(BASE, App::new(shop), options)?.merge(plain))
 }
 
 /// Serves until it is told to stop, and then finishes every call that has started.
 pub async fn serve(shop: Shop, settings: Settings) -> anyhow::Result<()> {
     tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(io::stderr().is_terminal()).init();
-    let app =
-        app(shop, settings.webhook_secret)?.into_make_service_with_connect_info::<SocketAddr>();
     let address = SocketAddr::new(settings.host, settings.port);
+    let app = app(shop, settings)?.into_make_service_with_connect_info::<SocketAddr>();
     let listener = TcpListener::bind(address)
         .await
         .with_context(|| format!("cannot listen on {address}; try another --port"))?;

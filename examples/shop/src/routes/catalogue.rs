@@ -20,7 +20,7 @@ pub struct Search {
 }
 
 /// What is for sale.
-#[group(auth = none, internal(StorageError), tags("catalogue"))]
+#[group(auth = none, internal(StorageError), tags("catalogue"), mcp(read_only))]
 pub mod products {
     use super::*;
 

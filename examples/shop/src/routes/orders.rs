@@ -26,7 +26,7 @@ pub mod purchases {
     /// Place an order
     ///
     /// Either every item is set aside, or none is.
-    #[route(errors(CheckoutError))]
+    #[route(errors(CheckoutError), mcp(destructive = false))]
     pub async fn place_order(
         input: Basket,
         Auth(user): Auth<User>,
@@ -36,7 +36,7 @@ pub mod purchases {
     }
 
     /// List your orders, newest first
-    #[route]
+    #[route(mcp(read_only))]
     pub async fn list_orders(
         Auth(user): Auth<User>,
         State(shop): State<Shop>,
@@ -45,7 +45,7 @@ pub mod purchases {
     }
 
     /// Fetch one of your orders
-    #[route]
+    #[route(mcp(read_only))]
     pub async fn get_order(
         input: ById,
         Auth(user): Auth<User>,
@@ -55,7 +55,7 @@ pub mod purchases {
     }
 
     /// Cancel an order that is not yet paid
-    #[route(errors(OrderClosed))]
+    #[route(errors(OrderClosed), mcp(destructive, idempotent))]
     pub async fn cancel_order(
         input: ById,
         Auth(user): Auth<User>,

@@ -1,0 +1,124 @@
+//! A route as a tool: from arguments to its body, and from its reply to a result.
+
+use std::pin::Pin;
+use std::sync::{Arc, LazyLock};
+use std::task::{Context, Poll};
+
+use axum::body::{Body, Bytes, HttpBody};
+use axum::http::request::Parts;
+use http_body::{Frame, SizeHint};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
+
+use super::describe::describe;
+use super::message;
+use super::shape::{self, Shape};
+use crate::document::ApiRoute;
+use crate::err::ValidationError;
+use crate::failure::Reply;
+use crate::input::{self, Check};
+use crate::pipeline::{Endpoint, Running};
+use crate::{Surface, route};
+
+/// Room for the punctuation of a result.
+const FRAME: usize = 96;
+
+pub(super) struct Tool {
+    endpoint: Arc<Endpoint>,
+    wraps_input: bool,
+    wraps_output: bool,
+}
+
+impl Tool {
+    /// The tool, and its entry in the list.
+    pub(super) fn new(
+        route: &ApiRoute,
+        options: route::Tool,
+        endpoint: Arc<Endpoint>,
+    ) -> (Self, rmcp::model::Tool) {
+        let (input, output) =
+            (Shape::new(&route.input, "input"), Shape::new(&route.output, "result"));
+        let tool = Self { endpoint, wraps_input: input.wrapped, wraps_output: output.wrapped };
+        (tool, describe(route, options, input, output))
+    }
+
+    /// `arguments` are a part of `message`.
+    pub(super) fn call(
+        &self,
+        request: Parts,
+        message: &Bytes,
+        arguments: Option<&RawValue>,
+    ) -> Running {
+        let share = |json: &str| Body::from(message.slice_ref(json.as_bytes()));
+        let body = match (arguments.map_or("", RawValue::get), self.wraps_input) {
+            (json, false) => share(json),
+            (json, true) => unwrap(json).map_or_else(|error| Body::new(Invalid(error)), share),
+        };
+        Running::start(Arc::clone(&self.endpoint), Surface::Mcp, request, body)
+    }
+
+    /// The text is always the body that HTTP would send. A failure has no structured content,
+    /// because the 1.x SDK would check it against the schema of the output.
+    pub(super) fn response(&self, id: &RawValue, preamble: &str, reply: &Reply) -> Vec<u8> {
+        let text = str::from_utf8(&reply.body).expect("serde_json writes UTF-8");
+        let rest = match (reply.code, self.wraps_output) {
+            (Some(_), _) => [r#"}],"isError":true"#, "", "}"],
+            (None, false) => [r#"}],"isError":false,"structuredContent":"#, text, "}"],
+            (None, true) => [r#"}],"isError":false,"structuredContent":{"result":"#, text, "}}"],
+        };
+        // Escaping the quotes adds up to half to usual JSON.
+        let size = FRAME + preamble.len() + text.len() * 3 / 2 + rest[1].len();
+        message::response(id, size, |json| {
+            for part in ["{", preamble, r#""content":[{"type":"text","text":"#] {
+                json.extend_from_slice(part.as_bytes());
+            }
+            serde_json::to_writer(&mut *json, text).expect("a `Vec` takes any string");
+            for part in rest {
+                json.extend_from_slice(part.as_bytes());
+            }
+        })
+    }
+}
+
+/// The JSON of the route's input, out of `{"input": ..}`.
+fn unwrap(arguments: &str) -> Result<&str, ValidationError> {
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Wrapper<'a> {
+        #[serde(borrow)]
+        input: &'a RawValue,
+    }
+
+    /// It words the refusal as for any other input.
+    static CHECK: LazyLock<Check> = LazyLock::new(|| {
+        Check::new(shape::wrap(true.into(), "input")).expect("the wrapper has a plain schema")
+    });
+
+    match serde_json::from_str(arguments) {
+        Ok(Wrapper { input }) if arguments.starts_with('{') => Ok(input.get()),
+        _ => Err((CHECK.read::<IgnoredAny>(arguments.as_bytes()).err())
+            .unwrap_or_else(|| input::at_root("must have `input` once"))),
+    }
+}
+
+/// A body that is refused when the pipeline comes to read it, and so not before the caller is
+/// authenticated and the guards have passed.
+struct Invalid(ValidationError);
+
+impl HttpBody for Invalid {
+    type Data = Bytes;
+    type Error = ValidationError;
+
+    fn poll_frame(
+        self: Pin<&mut Self>,
+        _: &mut Context<'_>,
+    ) -> Poll<Option<Result<Frame<Bytes>, ValidationError>>> {
+        Poll::Ready(Some(Err(self.0.clone())))
+    }
+
+    /// Otherwise the `Content-Length` of the whole message would be held against the route's limit.
+    fn size_hint(&self) -> SizeHint {
+        SizeHint::with_exact(0)
+    }
+}
