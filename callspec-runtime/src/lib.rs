@@ -1,5 +1,7 @@
 //! Typed RPC routes for axum, in which errors are part of the contract.
 
+#[cfg(feature = "client")]
+pub mod client;
 pub mod code;
 pub mod document;
 
@@ -69,6 +71,8 @@ pub mod __private {
 
     pub use callspec_macros::define_errors;
 
+    #[cfg(feature = "client")]
+    pub use crate::client::decode::{Decode, no_data, tagged, unreadable};
     pub use crate::document::Scope;
     pub use crate::failure::checks::{check_distinct, check_not_reserved};
     pub use crate::failure::{Data, ErrorCode, FailureEnum, Fault, HasData, Lifts, Listed, Reply};

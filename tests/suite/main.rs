@@ -1,6 +1,10 @@
 //! The tests that need only Rust, in one binary so that they are linked once.
 
 mod auth;
+mod client_calls;
+mod client_data;
+mod client_in_process;
+mod client_replies;
 mod compile_fail;
 mod documents;
 mod edge;

@@ -1,13 +1,13 @@
-//! The data of errors: how it is written, described and read back.
+//! The data of errors: how it is written and described.
 //!
-//! All three are derived on a private copy of the type, `__Data`, through serde's `remote`. So the
+//! Both are derived on a private copy of the type, `__Data`, through serde's `remote`. So the
 //! user's attributes work as usual, while the user's own type is free to derive anything or nothing.
 //! The copy of a set is an enum tagged by the codes, and the runtime takes that tag off.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, DeriveInput, Field, Meta, Token, Visibility, parse_quote};
+use syn::{Attribute, DeriveInput, Meta, Token, Visibility, parse_quote};
 
 use super::model::{Code, Data, Error};
 use crate::attrs;
@@ -36,16 +36,10 @@ pub fn retain_attrs(item: &mut DeriveInput, keep: impl Fn(&str) -> bool) {
     }
 }
 
-fn serde_options(attrs: &[Attribute]) -> Vec<Meta> {
+pub fn serde_options(attrs: &[Attribute]) -> Vec<Meta> {
     let lists = attrs::named(attrs, "serde")
         .map(|attr| attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated));
     lists.flatten().flatten().collect()
-}
-
-fn has_option(field: &Field, names: &[&str]) -> bool {
-    serde_options(&field.attrs)
-        .iter()
-        .any(|option| names.iter().any(|name| option.path().is_ident(name)))
 }
 
 /// The doc comment describes the code, and not its data.
@@ -56,18 +50,16 @@ fn keep_for_copy(attrs: &mut Vec<Attribute>) {
     attrs.extend((!options.is_empty()).then(|| parse_quote!(#[serde(#(#options),*)])));
 }
 
-fn has_data(error: &Error) -> bool {
+pub fn has_data(error: &Error) -> bool {
     error.codes.iter().any(|code| code.data != Data::None)
 }
 
-pub fn mirror(error: &Error) -> Option<TokenStream> {
-    if !has_data(error) {
-        return None;
-    }
-    let (name, mut copy) = (&error.item.ident, error.item.clone());
+/// A private type of the same form, with only the attributes that describe the data.
+pub fn copy(error: &Error, name: &str) -> DeriveInput {
+    let mut copy = error.item.clone();
     retain_attrs(&mut copy, |name| matches!(name, "serde" | "schemars" | "doc" | "cfg"));
     keep_for_copy(&mut copy.attrs);
-    (copy.ident, copy.vis) = (Ident::new("__Data", Span::call_site()), Visibility::Inherited);
+    (copy.ident, copy.vis) = (Ident::new(name, Span::call_site()), Visibility::Inherited);
     if let syn::Data::Enum(data) = &mut copy.data {
         for (variant, Code { code, data, .. }) in data.variants.iter_mut().zip(&error.codes) {
             keep_for_copy(&mut variant.attrs);
@@ -79,14 +71,17 @@ pub fn mirror(error: &Error) -> Option<TokenStream> {
             variant.discriminant = None;
         }
     }
+    copy
+}
+
+pub fn mirror(error: &Error) -> Option<TokenStream> {
+    if !has_data(error) {
+        return None;
+    }
+    let (name, copy) = (&error.item.ident, copy(error, "__Data"));
     let (remote, serializer) = (name.to_string(), local("serializer"));
-    let deserialize = decode_bounds(error).map(|bounds| {
-        let bounds = bounds.to_string();
-        quote!(#[derive(_cs::serde::Deserialize)] #[serde(bound(deserialize = #bounds))])
-    });
     Some(quote! {
         #[derive(_cs::serde::Serialize, _cs::schemars::JsonSchema)]
-        #deserialize
         #[serde(crate = "_cs::serde", remote = #remote)]
         #[schemars(crate = "_cs::schemars", inline)]
         #[allow(dead_code, private_interfaces, clippy::enum_variant_names)]
@@ -129,58 +124,6 @@ pub fn write(error: &Error) -> Option<TokenStream> {
     has_data(error).then(|| {
         quote! {
             fn write(&self, #reply: &mut _cs::Reply) -> _cs::Result<(), _cs::Internal> { match *self { #(#arms)* } }
-        }
-    })
-}
-
-/// What the data needs in order to be read by the Rust client, or `None` if it never can be.
-///
-/// Data that only a server uses need not be `Deserialize`. With `for<'a>`, a bound that does not
-/// hold is no error: the type just lacks the implementation.
-fn decode_bounds(error: &Error) -> Option<TokenStream> {
-    let mut bounds = TokenStream::new();
-    for code in &error.codes {
-        let always = |attrs: &[Attribute]| attrs::named(attrs, "cfg").next().is_none();
-        for field in code
-            .fields
-            .iter()
-            .filter(|field| always(&field.attrs) && (code.variant.is_none() || always(&code.attrs)))
-        {
-            let ty = &field.ty;
-            if ty.to_token_stream().to_string().contains(['&', '$']) {
-                return None;
-            } else if has_option(field, &["skip", "skip_deserializing"]) {
-                bounds.extend(
-                    (!has_option(field, &["default"]))
-                        .then(|| quote!(for<'__a> #ty: _cs::Default,)),
-                );
-            } else if !has_option(field, &["with", "deserialize_with"]) {
-                bounds.extend(quote!(for<'__a> #ty: _cs::serde::Deserialize<'__a>,));
-            }
-        }
-    }
-    cfg!(feature = "client").then_some(bounds)
-}
-
-pub fn decode(error: &Error) -> Option<TokenStream> {
-    let (name, bounds) = (&error.item.ident, decode_bounds(error)?);
-    let (asked, data) = (local("code"), local("data"));
-    let arms =
-        error.codes.iter().filter(|code| code.data != Data::None || code.fields.is_empty()).map(
-            |code| {
-                let (pattern, text) = (code.pattern(), &code.code);
-                code.under_cfg(match (code.data, &code.variant) {
-                    (Data::None, _) => quote!(#text => _cs::Some(#pattern {}),),
-                    (_, None) => quote!(#text => __Data::deserialize(#data).ok(),),
-                    (_, Some(_)) => quote!(#text => __Data::deserialize(#data.tagged(#text)).ok(),),
-                })
-            },
-        );
-    Some(quote! {
-        impl _cs::Decode for #name where #bounds {
-            fn decode(#asked: &_cs::str, #data: _cs::Reader<'_>) -> _cs::Option<Self> {
-                match #asked { #(#arms)* _ => _cs::None }
-            }
         }
     })
 }

@@ -5,8 +5,8 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::punctuated::Punctuated;
 use syn::{DeriveInput, Path, Token};
 
-use super::data;
 use super::model::{Code, Data, Error, Item, NamedFailure};
+use super::{data, decode};
 use crate::attrs;
 use crate::failure_enum::FailureEnum;
 use crate::names::local;
@@ -58,7 +58,7 @@ fn domain_error(error: &Error, krate: &TokenStream) -> TokenStream {
             (code.pattern(), &code.code, Literal::u16_unsuffixed(code.status));
         quote!(#pattern { .. } => (#text, #status),)
     });
-    let (mirror, write, decode) = (data::mirror(error), data::write(error), data::decode(error));
+    let (mirror, write, decode) = (data::mirror(error), data::write(error), decode::decode(error));
     quote! {
         #definition
 

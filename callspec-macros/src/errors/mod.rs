@@ -1,6 +1,7 @@
 //! `define_errors!`
 
 mod data;
+mod decode;
 mod expand;
 mod model;
 mod parse;

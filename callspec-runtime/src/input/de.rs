@@ -20,7 +20,7 @@ use super::plan::Id;
 const RAW_VALUE: &str = "$serde_json::private::RawValue";
 
 /// The next value of a cursor.
-pub(super) struct Reader<'a, 'de> {
+pub(crate) struct Reader<'a, 'de> {
     pub(super) cursor: &'a mut Cursor<'de>,
     pub(super) plan: Id,
 }

@@ -18,7 +18,7 @@ use crate::err::{self, ValidationError};
 /// What serde refused after the schema had passed. serde's own words are dropped, because they
 /// quote the value and name Rust types.
 #[derive(Debug)]
-pub(super) struct Misread(Box<Place>);
+pub(crate) struct Misread(Box<Place>);
 
 #[derive(Debug)]
 struct Place {

@@ -12,6 +12,8 @@ mod messages;
 mod misread;
 mod path;
 mod plan;
+#[cfg(feature = "client")]
+pub(crate) mod reply;
 mod shape;
 mod swallowed;
 mod validator;

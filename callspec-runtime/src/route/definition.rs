@@ -21,6 +21,10 @@ pub trait Route<S> {
 
 /// The types of a route, for clients: input, output, failure enum, and the domain errors as a
 /// list `(A, (B, ()))`. As parameters, unlike associated types, they may be private.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a route that takes `{Input}`",
+    label = "pass the struct that `#[route]` generates, and a reference to its input"
+)]
 #[doc(hidden)]
 pub trait Contract<Input, Output, Failure, Errors> {
     const NAME: &'static str;
