@@ -82,7 +82,7 @@ async fn one_reply_lists_every_bad_field_by_its_wire_path() {
     });
     assert_eq!(check("order", body).await, expected);
     assert_eq!(check("order", "7").await, json!({ "root": "must be an object" }));
-    let body = json!({ "email": "secret", "items": {}, "gift": 5 });
+    let body = json!({ "email": "Ann <ann@example.com>", "items": {}, "gift": 5 });
     let expected = json!({ "email": "must be an email address", "items": "must be a list", "gift": "must be an object" });
     assert_eq!(check("order", body).await, expected);
 }
@@ -222,7 +222,7 @@ async fn what_only_serde_refuses_has_a_path_and_quotes_nothing() {
     );
     assert_eq!(
         check("numbers", r#"{"by_id":{"1":true,"01":false}}"#).await,
-        json!({ "by_id.01": "is not valid" })
+        json!({ "by_id.01": "is not a known field" })
     );
 }
 

@@ -76,27 +76,24 @@ fn is_ip(text: &str) -> bool {
     text.parse::<IpAddr>().is_ok()
 }
 
-/// The full check allocates, and is a sixth of a small call. Most addresses do not need it.
+/// The library's check allocates, and most addresses do not need it. It also lets a display name
+/// through, as in `Ann <ann@example.com>`, which JSON Schema does not.
 fn is_email(text: &str) -> bool {
-    is_plain_email(text) || formats::is_valid_email(text)
+    is_plain_email(text) || !text.trim_end().ends_with('>') && formats::is_valid_email(text)
 }
 
 /// Words joined by single marks on both sides, too short to meet any limit on length.
 fn is_plain_email(text: &str) -> bool {
-    fn is_words(text: &[u8], marks: &[u8]) -> bool {
-        let mut in_word = false;
-        for byte in text {
-            let was_in_word = std::mem::replace(&mut in_word, byte.is_ascii_alphanumeric());
-            if !(in_word || was_in_word && marks.contains(byte)) {
-                return false;
-            }
+    let (mut in_word, mut in_domain) = (false, false);
+    for byte in text.bytes() {
+        match byte {
+            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => in_word = true,
+            b'.' | b'-' if in_word => in_word = false,
+            b'_' | b'+' | b'@' if in_word && !in_domain => (in_word, in_domain) = (false, byte == b'@'),
+            _ => return false,
         }
-        in_word
     }
-    let text = text.as_bytes();
-    let at = text.iter().position(|byte| *byte == b'@');
-    text.len() < 64
-        && at.is_some_and(|at| is_words(&text[..at], b"._+-") && is_words(&text[at + 1..], b".-"))
+    in_word && in_domain && text.len() < 64
 }
 
 #[cfg(test)]

@@ -46,13 +46,12 @@ pub(crate) async fn authenticate<U: Authenticate<S>, S: Sync>(
 /// Another scheme, such as the `Basic` of a proxy in front, counts as no token.
 fn bearer_token(request: &Parts) -> Result<Option<&str>, err::Unauthorized> {
     let Some(header) = request.headers.get(AUTHORIZATION) else { return Ok(None) };
-    let header = header.to_str().map_err(|_| err::unauthorized())?.trim_ascii();
-    let (scheme, token) = header.split_once([' ', '\t']).unwrap_or((header, ""));
-    match token.trim_ascii_start() {
-        _ if !scheme.eq_ignore_ascii_case("bearer") => Ok(None),
-        "" => Err(err::unauthorized()),
-        token => Ok(Some(token)),
+    let Some((scheme, rest)) = header.as_bytes().trim_ascii().split_at_checked("bearer".len()) else { return Ok(None) };
+    if !scheme.eq_ignore_ascii_case(b"bearer") || rest.first().is_some_and(|next| !next.is_ascii_whitespace()) {
+        return Ok(None);
     }
+    let token = str::from_utf8(rest.trim_ascii_start()).ok().filter(|token| !token.is_empty());
+    token.map(Some).ok_or_else(err::unauthorized)
 }
 
 /// The caller, while guards may look at it. The route takes it back before its resolver runs.

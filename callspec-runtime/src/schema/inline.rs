@@ -66,8 +66,6 @@ fn narrow(schema: &mut Value, mut beside: Value) {
             schema.insert(keyword, value);
             continue;
         }
-        // With a rule of its own, the field is no longer just that type.
-        schema.remove("title");
         match schema.get_mut(&keyword) {
             None => drop(schema.insert(keyword, value)),
             Some(known) if *known == value => {}

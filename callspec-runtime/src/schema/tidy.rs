@@ -5,10 +5,12 @@ use serde_json::Value;
 use super::tree::{self, Object};
 use super::{TypeSchema, generate};
 use crate::failure::SchemaFn;
+use crate::types::{SIGNED, UNSIGNED};
 
 pub(super) fn tidy(schema: &mut Object) {
     bound_number(schema);
     demote_title(schema);
+    plain_integer_keys(schema);
     if schema.get("description").is_some_and(|text| text == "") {
         schema.remove("description");
     }
@@ -42,6 +44,16 @@ pub(super) fn tighten(schema: &mut Object, keyword: &str, bound: Value) {
     match (schema.get(keyword).and_then(Value::as_f64), bound.as_f64()) {
         (Some(known), Some(new)) if stricter(known, new) => {}
         _ => drop(schema.insert(keyword.to_owned(), bound)),
+    }
+}
+
+/// `"7"` and `"07"` would be one key of a map, so only the first is read.
+fn plain_integer_keys(schema: &mut Object) {
+    let Some(Value::Object(patterns)) = schema.get_mut("patternProperties") else { return };
+    for (loose, plain) in [(r"^\d+$", UNSIGNED), (r"^-?\d+$", SIGNED)] {
+        if let Some(values) = patterns.remove(loose) {
+            patterns.insert(plain.to_owned(), values);
+        }
     }
 }
 

@@ -7,6 +7,10 @@ use std::str::FromStr;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+/// The one way to write each integer.
+pub(crate) const UNSIGNED: &str = "^(0|[1-9][0-9]*)$";
+pub(crate) const SIGNED: &str = "^(0|-?[1-9][0-9]*)$";
+
 /// An integer that travels as a string, so that TypeScript gets its full range.
 ///
 /// ```
@@ -31,7 +35,7 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for IntString<T> {
 }
 
 macro_rules! schema {
-    ($pattern:literal for $($type:ty),*) => {
+    ($pattern:ident for $($type:ty),*) => {
         $(impl JsonSchema for IntString<$type> {
             fn inline_schema() -> bool {
                 true
@@ -48,5 +52,5 @@ macro_rules! schema {
     };
 }
 
-schema!("^(0|[1-9][0-9]*)$" for u64, u128);
-schema!("^(0|-?[1-9][0-9]*)$" for i64, i128);
+schema!(UNSIGNED for u64, u128);
+schema!(SIGNED for i64, i128);
