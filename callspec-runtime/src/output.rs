@@ -58,13 +58,17 @@ fn in_field(field: &str, error: &serde_json::Error) -> serde_json::Error {
 impl<'a> Writer<'a> {
     /// Writes what cannot be a key.
     #[inline]
-    fn value(&mut self, write: impl FnOnce(&mut JsonWriter<'a>) -> Result<(), TryReserveError>) -> Written {
+    fn value(
+        &mut self,
+        write: impl FnOnce(&mut JsonWriter<'a>) -> Result<(), TryReserveError>,
+    ) -> Written {
         if self.next == Next::Key {
             return Err(refuse("key must be a string"));
         }
         write(&mut self.json).map_err(refuse)
     }
 
+    #[inline]
     fn key(&mut self, key: &str) -> Written {
         self.json.write_key(key).map_err(refuse)
     }
@@ -97,6 +101,7 @@ impl<'a> Writer<'a> {
         Ok(self)
     }
 
+    #[inline]
     fn field(&mut self, name: &str) -> Written {
         if self.next == Next::Verbatim { Ok(()) } else { self.key(name) }
     }
@@ -165,6 +170,7 @@ impl ser::Serializer for &mut Writer<'_> {
         self.value(JsonWriter::write_null)
     }
 
+    #[inline]
     fn serialize_struct(self, name: Name, _: usize) -> Written<Self> {
         if name.starts_with(VERBATIM) && self.next == Next::Value {
             self.next = Next::Verbatim;
@@ -263,24 +269,43 @@ mod tests {
     #[track_caller]
     fn assert_as_serde_json(value: impl Serialize) {
         let mut written = b"before".to_vec();
-        let written = super::write(&mut written, &value).ok().map(|()| String::from_utf8(written).unwrap());
+        let written =
+            super::write(&mut written, &value).ok().map(|()| String::from_utf8(written).unwrap());
         assert_eq!(written, serde_json::to_string(&value).ok().map(|json| format!("before{json}")));
     }
 
     #[test]
     fn the_bytes_are_those_of_serde_json() {
-        let variants = [Variant::Unit, Variant::Newtype(Some('"')), Variant::Tuple(i128::MIN, u128::MAX), Variant::Struct { empty: Empty {}, unit: () }];
+        let variants = [
+            Variant::Unit,
+            Variant::Newtype(Some('"')),
+            Variant::Tuple(i128::MIN, u128::MAX),
+            Variant::Struct { empty: Empty {}, unit: () },
+        ];
         assert_as_serde_json(&variants);
-        assert_as_serde_json(json!({ "a\n": [[], {}, null, true, -1, 1.0, -0.0, 1e21, 1e-7, "é\u{1}\\"], "": {} }));
-        assert_as_serde_json((RawValue::from_string("[1.50, {}]".into()).unwrap(), Empty {}, c"bytes"));
+        assert_as_serde_json(
+            json!({ "a\n": [[], {}, null, true, -1, 1.0, -0.0, 1e21, 1e-7, "é\u{1}\\"], "": {} }),
+        );
+        assert_as_serde_json((
+            RawValue::from_string("[1.50, {}]".into()).unwrap(),
+            Empty {},
+            c"bytes",
+        ));
         assert_as_serde_json(json!({ "$serde_json::private::RawValue": "[" }));
-        assert_as_serde_json((BTreeMap::from([(-1, 0)]), BTreeMap::from([(true, 0)]), BTreeMap::from([((), 0); 0])));
+        assert_as_serde_json((
+            BTreeMap::from([(-1, 0)]),
+            BTreeMap::from([(true, 0)]),
+            BTreeMap::from([((), 0); 0]),
+        ));
         for key in variants {
             assert_as_serde_json(BTreeMap::from([(key, 0)]));
         }
         let mut rng = fastrand::Rng::with_seed(7);
         for _ in 0..20_000 {
-            let floats = (f64::from_bits(rng.u64(..) & !(1 << 52)), f32::from_bits(rng.u32(..) & !(1 << 23)));
+            let floats = (
+                f64::from_bits(rng.u64(..) & !(1 << 52)),
+                f32::from_bits(rng.u32(..) & !(1 << 23)),
+            );
             assert_as_serde_json((floats, f64::from(rng.i32(..)) / 100.0));
         }
     }

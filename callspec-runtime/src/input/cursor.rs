@@ -10,8 +10,9 @@ use serde_json::Value;
 
 use super::messages;
 use super::misread::Misread;
-use super::plan::{self, Arrays, Bits, Id, Objects, Plan, Plans, Strings};
+use super::plan::{self, Arrays, Bits, Field, Id, Objects, Plan, Plans};
 use super::validator::Scratch;
+use super::variant;
 
 pub(super) type Read<T> = Result<T, Misread>;
 
@@ -21,6 +22,8 @@ const MAX_DEPTH: usize = 127;
 pub(super) struct Cursor<'de> {
     text: &'de str,
     json: Jiter<'de>,
+    /// How much of `text` lies before the start of `json`.
+    skipped: usize,
     plans: &'de [Plan],
     depth: usize,
     /// Something could not be confirmed. It stays set even if a `Deserialize` drops the error.
@@ -48,10 +51,18 @@ pub(super) struct InArray<'de> {
 pub(super) struct InObject<'de> {
     plan: &'de Objects,
     seen: Bits,
-    started: bool,
+    /// What comes before the next key.
+    opener: u8,
     pub(super) ended: bool,
     pub(super) key: Cow<'de, str>,
     pub(super) value: Id,
+}
+
+enum Member<'de> {
+    Field(&'de Field),
+    /// A key that is not a field, as in a map.
+    Other,
+    None,
 }
 
 impl<'de> Cursor<'de> {
@@ -61,6 +72,7 @@ impl<'de> Cursor<'de> {
             text,
             json,
             plans: &plans.all,
+            skipped: 0,
             depth: 0,
             doubt: false,
             scratch: Scratch::default(),
@@ -103,7 +115,7 @@ impl<'de> Cursor<'de> {
 
     /// Where the value starts that [`peek`](Self::peek) has just seen.
     pub(super) fn position(&self) -> usize {
-        self.json.current_index()
+        self.skipped + self.json.current_index()
     }
 
     pub(super) fn text_since(&self, start: usize) -> &'de str {
@@ -199,15 +211,7 @@ impl<'de> Cursor<'de> {
 
     #[inline]
     fn allows(&mut self, plan: Id, text: &str) -> bool {
-        let Some(Strings { length, choices, format, rest }) = &self.plans[plan].string else {
-            return false;
-        };
-        // A character has one to four bytes, which settles most lengths without counting.
-        let surely_fits = text.len().div_ceil(4) >= *length.start() && text.len() <= *length.end();
-        (surely_fits || length.contains(&text.chars().count()))
-            && (choices.is_empty() || is_among(choices, text))
-            && format.is_none_or(|is_valid| is_valid(text))
-            && rest.as_ref().is_none_or(|rest| rest.accepts_text(text, &mut self.scratch))
+        self.plans[plan].string.as_ref().is_some_and(|plan| plan.allow(text, &mut self.scratch))
     }
 
     /// Steps into the container that starts with this byte.
@@ -237,7 +241,7 @@ impl<'de> Cursor<'de> {
             }
             Ok(None) if array.read >= *length.start() => {
                 (array.ended, self.depth) = (true, self.depth - 1);
-                let whole = || JsonText::parse(self.json.slice_to_current(array.start));
+                let whole = || JsonText::parse(self.text_since(array.start).as_bytes());
                 let is_set = unique.as_ref().is_none_or(|unique| {
                     array.read < 2 || whole().is_ok_and(|whole| unique.accepts(whole.root()))
                 });
@@ -251,12 +255,12 @@ impl<'de> Cursor<'de> {
         self.enter(Peek::Object)?;
         let plan = match &self.plans[plan].objects[..] {
             [only] => Some(only),
-            variants => self.variant(variants),
+            variants => variant::find(variants, self.plans, self.text, self.json.clone()),
         };
         Ok(InObject {
             plan: self.confirm(plan)?,
             seen: 0,
-            started: false,
+            opener: b'{',
             ended: false,
             key: Cow::Borrowed(""),
             value: plan::ANY,
@@ -265,91 +269,60 @@ impl<'de> Cursor<'de> {
 
     /// Steps to the next member, and leaves its key and its value's plan in `object`.
     pub(super) fn member(&mut self, object: &mut InObject<'de>) -> Read<bool> {
-        let is_first = !std::mem::replace(&mut object.started, true);
-        let (plan, Ok(key)) =
-            (object.plan, if is_first { self.json.known_object() } else { self.json.next_key() })
-        else {
-            return Err(self.doubt());
+        let opener = std::mem::replace(&mut object.opener, b',');
+        let field = match self.plainly_written_field(opener, object.plan) {
+            Some(field) => field,
+            None => match self.any_member(opener, object)? {
+                Member::Field(field) => field,
+                Member::Other => return Ok(true),
+                Member::None => return Ok(false),
+            },
         };
-        let Some(key) = key else {
-            (object.ended, self.depth) = (true, self.depth - 1);
-            return self.confirm((object.seen & plan.required == plan.required).then_some(false));
-        };
-        match (plan.find(key), plan.others) {
-            // A repeated field is left to the full check, which keeps the last.
-            (Some(index), _) if object.seen & (1 << index) == 0 => {
-                object.seen |= 1 << index;
-                (object.key, object.value) =
-                    (Cow::Borrowed(&*plan.fields[index].name), plan.fields[index].plan);
-                Ok(true)
-            }
-            (None, Some((keys, values))) => {
-                (object.key, object.value) = (borrow_from(self.text, key), values);
-                let allowed = self.allows(keys, &object.key);
-                self.confirm(allowed.then_some(true))
+        // A repeated field is left to the full check, which keeps the last.
+        let is_new = object.seen & field.bit == 0;
+        object.seen |= field.bit;
+        (object.key, object.value) = (Cow::Borrowed(&*field.name), field.plan);
+        self.confirm(is_new.then_some(true))
+    }
+
+    /// Keys are half of most bodies, and nearly all are known fields with no escape in them. Those
+    /// are matched byte for byte, which is three times as fast as decoding them.
+    #[inline]
+    fn plainly_written_field(&mut self, opener: u8, plan: &'de Objects) -> Option<&'de Field> {
+        let rest = self.text.as_bytes().get(self.position()..)?.strip_prefix(&[opener])?;
+        let rest = rest.strip_prefix(b" ").unwrap_or(rest);
+        let field = plan.starting(rest)?;
+        let rest = &rest[field.written.len()..];
+        self.skipped = self.text.len() - rest.len();
+        self.json =
+            Jiter::with_tape(rest, std::mem::replace(&mut self.json, Jiter::new(rest)).into_tape());
+        Some(field)
+    }
+
+    fn any_member(&mut self, opener: u8, object: &mut InObject<'de>) -> Read<Member<'de>> {
+        let plan = object.plan;
+        match if opener == b'{' { self.json.known_object() } else { self.json.next_key() } {
+            Ok(Some(key)) => match (plan.find(key), plan.others) {
+                (Some(field), _) => Ok(Member::Field(field)),
+                (None, Some((keys, values))) => {
+                    (object.key, object.value) = (borrow_from(self.text, key), values);
+                    let allowed = self.allows(keys, &object.key);
+                    self.confirm(allowed.then_some(Member::Other))
+                }
+                (None, None) => Err(self.doubt()),
+            },
+            Ok(None) if object.seen & plan.required == plan.required => {
+                (object.ended, self.depth) = (true, self.depth - 1);
+                Ok(Member::None)
             }
             _ => Err(self.doubt()),
         }
-    }
-
-    /// Looks ahead until the keys and tags have ruled out every variant but one.
-    fn variant(&self, variants: &'de [Objects]) -> Option<&'de Objects> {
-        let mut left = Bits::MAX.checked_shr(Bits::BITS - variants.len() as u32)?;
-        let rule_out = |left: &mut Bits, is_out: &dyn Fn(&Objects) -> bool| {
-            variants.iter().enumerate().for_each(|(index, variant)| {
-                *left &= !(Bits::from(*left >> index & 1 == 1 && is_out(variant)) << index)
-            });
-        };
-        let (mut ahead, mut keys) = (self.json.clone(), Vec::new());
-        let mut next = ahead.known_object().ok()?.map(|key| borrow_from(self.text, key));
-        while let Some(key) = next {
-            let peek = ahead.peek().ok()?;
-            let text = if peek == Peek::String { Some(ahead.known_str().ok()?) } else { None };
-            rule_out(&mut left, &|variant| match variant.find(&key) {
-                None => variant.others.is_none(),
-                Some(index) => (text.zip(self.plans[variant.fields[index].plan].string.as_ref()))
-                    .is_some_and(|(text, tag)| {
-                        !tag.choices.is_empty() && !is_among(&tag.choices, text)
-                    }),
-            });
-            if left.count_ones() <= 1 {
-                return variants.get(left.trailing_zeros() as usize);
-            }
-            if text.is_none() {
-                ahead.known_skip(peek).ok()?;
-            }
-            keys.push(key);
-            next = ahead.next_key().ok()?.map(|key| borrow_from(self.text, key));
-        }
-        rule_out(&mut left, &|variant| {
-            let seen = keys
-                .iter()
-                .filter_map(|key| variant.find(key))
-                .fold(0, |seen: Bits, index| seen | 1 << index);
-            seen & variant.required != variant.required
-        });
-        variants.get(left.trailing_zeros() as usize).filter(|_| left.count_ones() == 1)
-    }
-}
-
-impl Objects {
-    #[inline]
-    fn find(&self, key: &str) -> Option<usize> {
-        let sketch = plan::sketch(key);
-        self.fields.iter().position(|field| field.sketch == sketch && *field.name == *key)
-    }
-}
-
-fn is_among(sorted: &[String], text: &str) -> bool {
-    match sorted {
-        [only] => only == text,
-        _ => sorted.binary_search_by(|choice| choice.as_str().cmp(text)).is_ok(),
     }
 }
 
 /// jiter lends a string only for a moment, though one without escapes is a part of the text.
 #[inline]
-fn borrow_from<'de>(text: &'de str, string: &str) -> Cow<'de, str> {
+pub(super) fn borrow_from<'de>(text: &'de str, string: &str) -> Cow<'de, str> {
     let start = string.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
     text.get(start..start.wrapping_add(string.len()))
         .map_or_else(|| Cow::Owned(string.to_owned()), Cow::Borrowed)

@@ -14,9 +14,11 @@ mod path;
 mod plan;
 #[cfg(feature = "client")]
 pub(crate) mod reply;
+mod planner;
 mod shape;
 mod swallowed;
 mod validator;
+mod variant;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;

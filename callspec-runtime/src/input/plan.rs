@@ -3,13 +3,9 @@
 //! A plan only ever says yes. Whatever it cannot confirm, be it a broken rule or a keyword that it
 //! does not know, is left to the full check. A property test holds the two together.
 
-use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-use serde_json::{Value, json};
-
-use super::validator::{self, Part};
-use crate::schema::tree;
+use super::validator::{Part, Scratch};
 
 /// A plan's place among [`Plans`].
 pub(super) type Id = usize;
@@ -19,28 +15,6 @@ pub(super) const ANY: Id = 0;
 
 /// Seen fields and remaining variants are kept as bits.
 pub(super) type Bits = u128;
-
-const KNOWN: [&str; 19] = [
-    "$defs",
-    "type",
-    "const",
-    "enum",
-    "format",
-    "minimum",
-    "maximum",
-    "minLength",
-    "maxLength",
-    "pattern",
-    "items",
-    "prefixItems",
-    "minItems",
-    "maxItems",
-    "uniqueItems",
-    "properties",
-    "required",
-    "additionalProperties",
-    "patternProperties",
-];
 
 pub(super) struct Plans {
     pub(super) all: Vec<Plan>,
@@ -90,202 +64,46 @@ pub(super) struct Objects {
 
 pub(super) struct Field {
     pub(super) name: Box<str>,
-    /// Tells most names apart without comparing them.
-    pub(super) sketch: u32,
+    /// `"name":`
+    pub(super) written: Box<[u8]>,
+    /// The first four bytes of that, which tell most fields apart.
+    pub(super) start: [u8; 4],
+    pub(super) bit: Bits,
     pub(super) plan: Id,
 }
 
-#[inline]
-pub(super) fn sketch(name: &str) -> u32 {
-    let bytes = name.as_bytes();
-    let [first, last] = [bytes.first(), bytes.last()].map(|byte| byte.copied().unwrap_or(0));
-    u32::from_le_bytes([first, last, bytes.len() as u8, 0])
-}
-
-impl Plans {
-    pub(super) fn new(schema: &Value) -> Self {
-        let mut builder = Builder { root: schema, all: Vec::new(), built: HashMap::new() };
-        builder.plan(&ANYTHING);
-        let root = builder.plan(schema);
-        Self { all: builder.all, root }
-    }
-}
-
-static ANYTHING: Value = Value::Bool(true);
-
-struct Builder<'a> {
-    root: &'a Value,
-    all: Vec<Plan>,
-    /// By the address of their schema, which is how recursion ends.
-    built: HashMap<*const Value, Id>,
-}
-
-impl<'a> Builder<'a> {
-    fn plan(&mut self, schema: &'a Value) -> Id {
-        let schema = if schema.is_null() { &ANYTHING } else { schema };
-        if let Some(id) = self.built.get(&std::ptr::from_ref(schema)) {
-            return *id;
-        }
-        let id = self.add(Plan::default());
-        self.built.insert(schema, id);
-        let mut leaves = Vec::new();
-        if self.leaves(schema, &mut leaves).is_some() {
-            self.all[id] = self.union(&leaves);
-        }
-        id
+impl Strings {
+    #[inline]
+    pub(super) fn allow(&self, text: &str, scratch: &mut Scratch) -> bool {
+        let Self { length, format, rest, .. } = self;
+        // A character has one to four bytes, which settles most lengths without counting.
+        let surely_fits = text.len().div_ceil(4) >= *length.start() && text.len() <= *length.end();
+        (surely_fits || length.contains(&text.chars().count()))
+            && self.may_be(text)
+            && format.is_none_or(|is_valid| is_valid(text))
+            && rest.as_ref().is_none_or(|rest| rest.accepts_text(text, scratch))
     }
 
-    fn add(&mut self, plan: Plan) -> Id {
-        self.all.push(plan);
-        self.all.len() - 1
-    }
-
-    /// The plain schemas of which a value must fit one. `None` at a keyword that is not known.
-    fn leaves(&self, schema: &'a Value, found: &mut Vec<&'a Value>) -> Option<()> {
-        let is_rule = |keyword: &&str| {
-            !tree::ANNOTATIONS.contains(keyword)
-                && *keyword != "$defs"
-                && !keyword.starts_with("x-")
-        };
-        let rules: Vec<&str> = schema
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(keyword, _)| keyword.as_str())
-            .filter(is_rule)
-            .collect();
-        match rules[..] {
-            ["$ref"] => {
-                self.leaves(self.root.pointer(tree::reference(schema)?.strip_prefix('#')?)?, found)
-            }
-            [union @ ("oneOf" | "anyOf")] => {
-                tree::list(schema, union).iter().try_for_each(|branch| self.leaves(branch, found))
-            }
-            _ if *schema == false => Some(()),
-            _ => rules.iter().all(|keyword| KNOWN.contains(keyword)).then(|| found.push(schema)),
+    /// Unlike a plan's other answers, this one is also sure when it is no.
+    #[inline]
+    pub(super) fn may_be(&self, text: &str) -> bool {
+        match &self.choices[..] {
+            [] => true,
+            [only] => only == text,
+            sorted => sorted.binary_search_by(|choice| choice.as_str().cmp(text)).is_ok(),
         }
     }
-
-    /// A value is confirmed only where a single leaf could hold it, which suits `oneOf` as well.
-    fn union(&mut self, leaves: &[&'a Value]) -> Plan {
-        let holding = |names: &[&str]| -> Vec<&'a Value> {
-            let holds = |leaf: &&Value| {
-                leaf.get("type").is_none() || names.iter().any(|name| tree::has_type(leaf, name))
-            };
-            leaves.iter().copied().filter(holds).collect()
-        };
-        let only = |names: &[&str]| match holding(names)[..] {
-            [leaf] if choices(leaf).is_none() => Some(leaf),
-            _ => None,
-        };
-        let objects: Option<Vec<Objects>> =
-            holding(&["object"]).into_iter().map(|leaf| self.objects(leaf)).collect();
-        Plan {
-            null: matches!(holding(&["null"])[..], [leaf] if choices(leaf).is_none_or(|choices| choices.contains(&Value::Null))),
-            boolean: only(&["boolean"]).is_some(),
-            number: only(&["integer", "number"]).map(numbers),
-            string: strings(&holding(&["string"])),
-            array: only(&["array"]).map(|leaf| self.arrays(leaf)),
-            objects: objects
-                .filter(|objects| objects.len() <= Bits::BITS as usize)
-                .unwrap_or_default(),
-        }
-    }
-
-    fn arrays(&mut self, leaf: &'a Value) -> Arrays {
-        Arrays {
-            length: length(leaf, "minItems", "maxItems"),
-            prefix: tree::list(leaf, "prefixItems").iter().map(|item| self.plan(item)).collect(),
-            items: self.plan(&leaf["items"]),
-            unique: (leaf["uniqueItems"] == true)
-                .then(|| Part::new(json!({ "uniqueItems": true })).into()),
-        }
-    }
-
-    fn objects(&mut self, leaf: &'a Value) -> Option<Objects> {
-        let entries = |keyword: &str| leaf[keyword].as_object().into_iter().flatten();
-        let field = |(name, field): (&String, &'a Value)| Field {
-            name: name.as_str().into(),
-            sketch: sketch(name),
-            plan: self.plan(field),
-        };
-        let fields: Vec<Field> = entries("properties").map(field).collect();
-        if choices(leaf).is_some() || fields.len() > Bits::BITS as usize {
-            return None;
-        }
-        let bit = |name: &Value| Some(1 << fields.iter().position(|field| *name == *field.name)?);
-        let required = tree::list(leaf, "required")
-            .iter()
-            .try_fold(0, |bits: Bits, name| Some(bits | bit(name)?))?;
-        let closed = leaf["additionalProperties"] == false;
-        let others = match entries("patternProperties").collect::<Vec<_>>()[..] {
-            [] => (!closed).then(|| (ANY, self.plan(&leaf["additionalProperties"]))),
-            // A map with numbers for keys.
-            [(pattern, values)] if closed && fields.is_empty() => {
-                let keys =
-                    Plan { string: strings(&[&json!({ "pattern": pattern })]), ..Plan::default() };
-                Some((self.add(keys), self.plan(values)))
-            }
-            _ => return None,
-        };
-        Some(Objects { fields, required, others })
-    }
 }
 
-/// The only values that a leaf allows, if it lists any.
-fn choices(leaf: &Value) -> Option<&[Value]> {
-    match (leaf.get("const"), leaf.get("enum")) {
-        (None, None) => None,
-        (Some(only), None) => Some(std::slice::from_ref(only)),
-        (None, Some(_)) => Some(tree::list(leaf, "enum")),
-        (Some(_), Some(_)) => Some(&[]),
+impl Objects {
+    pub(super) fn find(&self, key: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| *field.name == *key)
     }
-}
 
-fn length(leaf: &Value, min: &str, max: &str) -> RangeInclusive<usize> {
-    let bound = |keyword: &str| leaf[keyword].as_f64().map(|bound| bound as usize);
-    bound(min).unwrap_or(0)..=bound(max).unwrap_or(usize::MAX)
-}
-
-fn numbers(leaf: &Value) -> Numbers {
-    // Each bound is rounded inwards.
-    let bound = |keyword: &str, round: fn(f64) -> f64, inwards: fn(f64) -> f64| {
-        let bound = leaf[keyword].as_number()?;
-        let float = bound.as_f64()?;
-        let integer = bound.as_i128().unwrap_or(round(float) as i128);
-        Some((
-            integer,
-            if bound.is_f64() || float as i128 == integer { float } else { inwards(float) },
-        ))
-    };
-    let min = bound("minimum", f64::ceil, f64::next_up).unwrap_or((i128::MIN, f64::MIN));
-    let max = bound("maximum", f64::floor, f64::next_down).unwrap_or((i128::MAX, f64::MAX));
-    let is_integer = leaf.get("type").is_some() && !tree::has_type(leaf, "number");
-    Numbers {
-        integers: min.0..=max.0,
-        floats: if is_integer { f64::MAX..=f64::MIN } else { min.1..=max.1 },
+    /// The field with which this JSON starts.
+    #[inline]
+    pub(super) fn starting(&self, json: &[u8]) -> Option<&Field> {
+        let start = json.first_chunk()?;
+        self.fields.iter().find(|field| field.start == *start && json.starts_with(&field.written))
     }
-}
-
-/// Several leaves are taken together if each is only a list of choices, as unit variants are.
-fn strings(leaves: &[&Value]) -> Option<Strings> {
-    let has_rule = |leaf: &&Value| {
-        ["minLength", "maxLength", "pattern", "format"].iter().any(|rule| leaf.get(rule).is_some())
-    };
-    let lists: Vec<&[Value]> = leaves.iter().filter_map(|leaf| choices(leaf)).collect();
-    let mut choices: Vec<String> =
-        lists.concat().iter().filter_map(Value::as_str).map(str::to_owned).collect();
-    choices.sort();
-    let is_distinct = choices.is_sorted_by(|left, right| left < right);
-    let is_one_list = lists.len() == leaves.len() && is_distinct && !leaves.iter().any(has_rule);
-    let leaf = leaves
-        .first()
-        .filter(|_| (leaves.len() == 1 || is_one_list) && lists.is_empty() == choices.is_empty())?;
-
-    let format = leaf["format"].as_str().and_then(validator::common_format);
-    let rest = ["pattern", "format"].into_iter().take(if format.is_some() { 1 } else { 2 });
-    let rest: tree::Object =
-        rest.filter_map(|keyword| Some((keyword.to_owned(), leaf.get(keyword)?.clone()))).collect();
-    let rest = (!rest.is_empty()).then(|| Part::new(rest.into()).into());
-    Some(Strings { length: length(leaf, "minLength", "maxLength"), choices, format, rest })
 }

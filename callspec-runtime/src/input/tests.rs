@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 use super::*;
 
 const KEYS: [&str; 3] = ["a", "b", "7"];
+const KEYS_AS_WRITTEN: [&str; 6] =
+    [r#""a":"#, r#" "b": "#, r#""7":"#, r#""b":"#, "\n\"a\" :", r#""\u0061":"#];
 
 fn pick(values: Value, rng: &mut Rng) -> Value {
     rng.choice(values.as_array().unwrap()).unwrap().clone()
@@ -92,7 +94,7 @@ fn body(rng: &mut Rng, depth: u8) -> String {
             format!("[{}]", (0..count).map(|_| body(rng, depth - 1)).collect::<Vec<_>>().join(", "))
         }
         _ => {
-            let member = |_| format!("{:?}: {}", KEYS[rng.usize(..3)], body(rng, depth - 1));
+            let member = |_| format!("{}{}", KEYS_AS_WRITTEN[rng.usize(..6)], body(rng, depth - 1));
             format!("{{{}}}", (0..count).map(member).collect::<Vec<_>>().join(","))
         }
     }

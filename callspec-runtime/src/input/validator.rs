@@ -89,7 +89,9 @@ fn is_plain_email(text: &str) -> bool {
         match byte {
             b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => in_word = true,
             b'.' | b'-' if in_word => in_word = false,
-            b'_' | b'+' | b'@' if in_word && !in_domain => (in_word, in_domain) = (false, byte == b'@'),
+            b'_' | b'+' | b'@' if in_word && !in_domain => {
+                (in_word, in_domain) = (false, byte == b'@')
+            }
             _ => return false,
         }
     }

@@ -6,13 +6,15 @@ use std::time::{Duration, Instant};
 
 use axum::extract::{MatchedPath, OriginalUri};
 use axum::http::request::Parts;
-use axum::http::{Method, StatusCode, Uri};
+use axum::http::{HeaderName, Method, StatusCode, Uri};
 use tracing::span::Entered;
 use tracing::{Level, Span, field};
 
 use super::edge::Declared;
 use crate::failure::{Internal, Reply};
 use crate::{Options, code};
+
+static TRACEPARENT: HeaderName = HeaderName::from_static("traceparent");
 
 /// The way by which a call came in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -174,18 +176,9 @@ impl Observation {
         }
         let uri = request.extensions.get().map_or(&request.uri, |OriginalUri(whole)| whole);
         let call = CallInfo { surface, method: request.method.clone(), uri: uri.clone(), route };
-        let span = tracing::info_span!(
-            target: "callspec",
-            "call",
-            otel.name = call.route(),
-            otel.kind = "server",
-            otel.status_code = field::Empty,
-            http.request.method = conventional_method(&call.method),
-            http.route = call.route().map(|_| request.extensions.get().map_or(call.path(), MatchedPath::as_str)),
-            http.response.status_code = field::Empty,
-            "error.type" = field::Empty,
-            traceparent = traceparent(request),
-        );
+        // With its `log` feature, tracing would work out the fields of a span that nobody wants.
+        let span =
+            if tracing::level_enabled!(Level::INFO) { span(&call, request) } else { Span::none() };
         let is_heard =
             options.on_call.is_some() || options.logging && tracing::level_enabled!(Level::INFO);
         Self {
@@ -237,18 +230,17 @@ impl Observation {
         if self.taken_over.as_ref().is_some_and(|TakenOver(flag)| flag.load(Ordering::Relaxed)) {
             return;
         }
-        let (call, duration) =
-            (&self.call, self.started.map_or(Duration::ZERO, |started| started.elapsed()));
+        let (call, duration) = (&self.call, self.started.map(|started| started.elapsed()));
         if options.logging {
             tracing::info!(
                 target: "callspec",
                 parent: &self.span,
-                method = call.method.as_str(),
+                method = %call.method,
                 path = call.path(),
-                route = call.route(),
+                route = call.route().map(field::display),
                 status = status.map(|status| status.as_u16()),
-                code,
-                duration_us = u64::try_from(duration.as_micros()).unwrap_or(u64::MAX),
+                code = code.map(field::display),
+                duration_us = duration.and_then(|duration| u64::try_from(duration.as_micros()).ok()),
                 abandoned = self.abandoned.then_some(true),
                 "request",
             );
@@ -264,10 +256,28 @@ impl Observation {
         }
         if let Some(on_call) = &options.on_call {
             let (surface, route, abandoned) = (call.surface, call.route(), self.abandoned);
+            let duration = duration.unwrap_or_default();
             let report = CallReport { surface, route, duration, outcome, code, status, abandoned };
             options.hook("on_call", call, || on_call(&report));
         }
     }
+}
+
+/// Names that come from the program are recorded with `display`, which spares escaping them.
+fn span(call: &CallInfo, request: &Parts) -> Span {
+    let pattern = || request.extensions.get().map_or(call.path(), MatchedPath::as_str);
+    tracing::info_span!(
+        target: "callspec",
+        "call",
+        otel.name = call.route().map(field::display),
+        otel.kind = %"server",
+        otel.status_code = field::Empty,
+        http.request.method = %conventional_method(&call.method),
+        http.route = call.route().map(|_| field::display(pattern())),
+        http.response.status_code = field::Empty,
+        "error.type" = field::Empty,
+        traceparent = traceparent(request),
+    )
 }
 
 /// Callers can make up methods, and OpenTelemetry has one name for all of those.
@@ -281,7 +291,7 @@ fn conventional_method(method: &Method) -> &str {
 
 /// The caller chooses this header, so it is recorded only in its proper form and never as our id.
 fn traceparent(request: &Parts) -> Option<&str> {
-    let header = request.headers.get("traceparent")?.to_str().ok()?;
+    let header = request.headers.get(&TRACEPARENT)?.to_str().ok()?;
     let lengths = header
         .split('-')
         .map(|part| part.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(part.len()));

@@ -46,8 +46,13 @@ pub(crate) async fn authenticate<U: Authenticate<S>, S: Sync>(
 /// Another scheme, such as the `Basic` of a proxy in front, counts as no token.
 fn bearer_token(request: &Parts) -> Result<Option<&str>, err::Unauthorized> {
     let Some(header) = request.headers.get(AUTHORIZATION) else { return Ok(None) };
-    let Some((scheme, rest)) = header.as_bytes().trim_ascii().split_at_checked("bearer".len()) else { return Ok(None) };
-    if !scheme.eq_ignore_ascii_case(b"bearer") || rest.first().is_some_and(|next| !next.is_ascii_whitespace()) {
+    let Some((scheme, rest)) = header.as_bytes().trim_ascii().split_at_checked("bearer".len())
+    else {
+        return Ok(None);
+    };
+    if !scheme.eq_ignore_ascii_case(b"bearer")
+        || rest.first().is_some_and(|next| !next.is_ascii_whitespace())
+    {
         return Ok(None);
     }
     let token = str::from_utf8(rest.trim_ascii_start()).ok().filter(|token| !token.is_empty());
