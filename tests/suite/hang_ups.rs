@@ -67,8 +67,8 @@ async fn the_work_goes_on_in_its_span_and_a_later_fault_is_captured() {
         ["credit", Outcome::Internal.as_str()]
     );
     assert_eq!(captures.all(), ["no receipt"]);
-    assert!(log.line("credited").contains(r#"http.route="/v1/transfer""#));
-    assert!(log.line("callspec: request").contains("abandoned=true"));
+    assert!(log.line("credited").contains("http.route=/v1/transfer"));
+    assert!(log.line("callspec: method=").contains("abandoned=true"));
 }
 
 #[tokio::test]

@@ -27,10 +27,10 @@ async fn each_request_gets_one_event_without_bodies_tokens_or_queries() {
         "\"missing\"",
     )
     .await;
-    let line = log.line("callspec: request");
+    let line = log.line("callspec: method=");
     assert!(
         line.contains(
-            r#"method="POST" path="/v1/work" route="work" status=404 code="NOT_FOUND" duration_us="#
+            r#"method=POST path="/v1/work" route=work status=404 code=NOT_FOUND duration_us="#
         ),
         "{line}"
     );
@@ -39,7 +39,7 @@ async fn each_request_gets_one_event_without_bodies_tokens_or_queries() {
     get(&app, "/v1/work").await;
     post(&app, "unknown", "").await;
     get(&app, "/v1/openapi.json").await;
-    assert_eq!(log.lines("callspec: request").len(), 4);
+    assert_eq!(log.lines("callspec: method=").len(), 4);
 }
 
 #[tokio::test]
@@ -50,14 +50,12 @@ async fn the_resolver_runs_in_a_span_with_conventional_names() {
         .await
         .trace_id();
     let line = log.line("in the resolver");
-    for field in [
-        r#"otel.kind="server""#,
-        r#"http.request.method="POST""#,
-        r#"http.route="/v1/work""#,
-        traceparent,
-    ] {
+    for field in
+        ["otel.kind=server", "http.request.method=POST", "http.route=/v1/work", traceparent]
+    {
         assert!(line.contains(field), "{field} in {line}");
     }
+    assert!(log.line("callspec: method=").contains(traceparent));
     assert!(log.line(&id).contains(traceparent) && !traceparent.contains(&id));
 }
 

@@ -62,10 +62,9 @@ async fn failures_are_responses_from_handlers_and_middleware() {
     assert_eq!(get(&app, "/hook/builtin").await.parts(), (404, json!({ "error": "NOT_FOUND" })));
     assert_eq!(send(&app, request("/v1/crash?limited"), "").await.headers["retry-after"], "5");
     assert!(captures.all().is_empty());
-    assert_eq!(log.lines("callspec: request").len(), 4);
+    assert_eq!(log.lines("callspec: method=").len(), 4);
     assert!(
-        log.line("BAD_SIGNATURE")
-            .contains(r#"path="/hook/domain" route="/hook/{step}" status=422"#)
+        log.line("BAD_SIGNATURE").contains(r#"path="/hook/domain" route=/hook/{step} status=422"#)
     );
 }
 
@@ -84,7 +83,7 @@ async fn an_internal_failure_is_captured_exactly_once_wherever_it_arises() {
         captures.all(),
         ["disk full", "panicked: in a handler", "limiter is down", "panicked: in a route"]
     );
-    assert_eq!((log.lines("internal error").len(), log.lines("callspec: request").len()), (4, 4));
+    assert_eq!((log.lines("internal error").len(), log.lines("callspec: method=").len()), (4, 4));
 }
 
 #[tokio::test]

@@ -12,9 +12,9 @@ mod messages;
 mod misread;
 mod path;
 mod plan;
+mod planner;
 #[cfg(feature = "client")]
 pub(crate) mod reply;
-mod planner;
 mod shape;
 mod swallowed;
 mod validator;

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use axum::extract::{MatchedPath, OriginalUri};
 use axum::http::request::Parts;
-use axum::http::{HeaderName, Method, StatusCode, Uri};
+use axum::http::{HeaderName, HeaderValue, Method, StatusCode, Uri};
 use tracing::span::Entered;
 use tracing::{Level, Span, field};
 
@@ -148,6 +148,7 @@ pub(crate) struct Observation {
     span: Span,
     /// The clock is read only if somebody will hear of the duration.
     started: Option<Instant>,
+    traceparent: Option<HeaderValue>,
     abandoned: bool,
     taken_over: Option<TakenOver>,
 }
@@ -177,14 +178,15 @@ impl Observation {
         let uri = request.extensions.get().map_or(&request.uri, |OriginalUri(whole)| whole);
         let call = CallInfo { surface, method: request.method.clone(), uri: uri.clone(), route };
         // With its `log` feature, tracing would work out the fields of a span that nobody wants.
-        let span =
-            if tracing::level_enabled!(Level::INFO) { span(&call, request) } else { Span::none() };
-        let is_heard =
-            options.on_call.is_some() || options.logging && tracing::level_enabled!(Level::INFO);
+        let is_traced = tracing::level_enabled!(Level::INFO);
+        let traceparent = is_traced.then(|| traceparent(request)).flatten();
+        let span = if is_traced { span(&call, request, traceparent) } else { Span::none() };
+        let is_heard = options.on_call.is_some() || options.logging && is_traced;
         Self {
             call,
             span,
             started: is_heard.then(Instant::now),
+            traceparent: traceparent.cloned(),
             abandoned: false,
             taken_over: None,
         }
@@ -231,10 +233,10 @@ impl Observation {
             return;
         }
         let (call, duration) = (&self.call, self.started.map(|started| started.elapsed()));
+        // It stands outside the span, whose fields would only say the same again.
         if options.logging {
             tracing::info!(
                 target: "callspec",
-                parent: &self.span,
                 method = %call.method,
                 path = call.path(),
                 route = call.route().map(field::display),
@@ -242,7 +244,7 @@ impl Observation {
                 code = code.map(field::display),
                 duration_us = duration.and_then(|duration| u64::try_from(duration.as_micros()).ok()),
                 abandoned = self.abandoned.then_some(true),
-                "request",
+                traceparent = self.traceparent.as_ref().and_then(|header| header.to_str().ok()),
             );
         }
         if !self.span.is_disabled() {
@@ -264,7 +266,7 @@ impl Observation {
 }
 
 /// Names that come from the program are recorded with `display`, which spares escaping them.
-fn span(call: &CallInfo, request: &Parts) -> Span {
+fn span(call: &CallInfo, request: &Parts, traceparent: Option<&HeaderValue>) -> Span {
     let pattern = || request.extensions.get().map_or(call.path(), MatchedPath::as_str);
     tracing::info_span!(
         target: "callspec",
@@ -276,7 +278,7 @@ fn span(call: &CallInfo, request: &Parts) -> Span {
         http.route = call.route().map(|_| field::display(pattern())),
         http.response.status_code = field::Empty,
         "error.type" = field::Empty,
-        traceparent = traceparent(request),
+        traceparent = traceparent.and_then(|header| header.to_str().ok()),
     )
 }
 
@@ -290,10 +292,11 @@ fn conventional_method(method: &Method) -> &str {
 }
 
 /// The caller chooses this header, so it is recorded only in its proper form and never as our id.
-fn traceparent(request: &Parts) -> Option<&str> {
-    let header = request.headers.get(&TRACEPARENT)?.to_str().ok()?;
-    let lengths = header
-        .split('-')
-        .map(|part| part.bytes().all(|byte| byte.is_ascii_hexdigit()).then_some(part.len()));
-    lengths.eq([2, 32, 16, 2].map(Some)).then_some(header)
+fn traceparent(request: &Parts) -> Option<&HeaderValue> {
+    request.headers.get(&TRACEPARENT).filter(|header| {
+        let parts = header.as_bytes().split(|byte| *byte == b'-');
+        let lengths =
+            parts.map(|part| part.iter().all(u8::is_ascii_hexdigit).then_some(part.len()));
+        lengths.eq([2, 32, 16, 2].map(Some))
+    })
 }

@@ -190,7 +190,7 @@ async fn every_request_is_logged_and_reported_once() {
             "mcp 403 FORBIDDEN"
         ]
     );
-    assert_eq!(log.lines("callspec: request").len(), 7);
+    assert_eq!(log.lines("callspec: method=").len(), 7);
 }
 
 #[tokio::test]

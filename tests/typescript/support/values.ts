@@ -49,7 +49,7 @@ export const FORMAT_SAMPLES: Record<string, string[]> = {
 };
 
 const JUNK = [null, true, 0, -1, 0.5, 256, 2 ** 32, 1e300, "", "text", [], [1], {}, { q: 1 }];
-const WORDS = ["ab", "abcd", "0", "17", "-3", "007", "A1", "ab\n", "٣"];
+const WORDS = ["ab", "abcd", "0", "007", "17", "-3", "007", "A1", "ab\n", "٣"];
 const KEYS = ["ab", "0", "17", "-3", "1\n", "٣"];
 
 export class Values {
