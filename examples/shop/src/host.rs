@@ -8,6 +8,7 @@ use axum::Router;
 use callspec::{ConsoleCapture, Mcp, Options, SpecError};
 use tokio::net::TcpListener;
 
+use crate::page;
 use crate::routes::{self, App, BASE, webhook};
 use crate::service::Shop;
 
@@ -28,7 +29,7 @@ pub struct Settings {
     public_host: Option<String>,
 }
 
-/// The API and the plain routes beside it, behind one edge.
+/// The API and the plain routes beside it, behind one edge, and the web page.
 pub fn app(shop: Shop, settings: Settings) -> Result<Router, SpecError> {
     let mut mcp =
         Mcp::default().instructions("Find products before you order. Prices are in cents.");
@@ -37,7 +38,7 @@ pub fn app(shop: Shop, settings: Settings) -> Result<Router, SpecError> {
     }
     let options = Options::default().capture(ConsoleCapture).mcp(mcp);
     let plain = webhook::router(shop.clone(), settings.webhook_secret).layer(options.layer());
-    Ok(routes::spec().mount(BASE, App::new(shop), options)?.merge(plain))
+    Ok(routes::spec().mount(BASE, App::new(shop), options)?.merge(plain).merge(page::router()))
 }
 
 /// Serves until it is told to stop, and then finishes every call that has started.

@@ -7,6 +7,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use support::http::{Answer, Connection};
 use support::process::Server;
+use tokio::io::AsyncWriteExt;
 
 const PASSWORD: &str = "correct horse battery";
 
@@ -258,5 +259,23 @@ fn the_committed_documents_are_current() {
             std::fs::write(file, &text).unwrap();
         }
         assert!(std::fs::read_to_string(file).unwrap() == text, "{file} is stale");
+    }
+}
+
+#[tokio::test]
+async fn the_page_and_all_that_it_names_come_from_the_program_itself() {
+    let shop = Shop::start();
+    let get = async |path: &str| {
+        let mut connection = Connection::open(shop.server.address).await;
+        let request = format!("GET {path} HTTP/1.1\r\nhost: localhost\r\n\r\n");
+        connection.0.write_all(request.as_bytes()).await.unwrap();
+        connection.receive().await
+    };
+    let page = get("/").await;
+    assert_eq!(page.headers["content-type"], "text/html; charset=utf-8");
+    for (file, media_type) in [("shop.css", "text/css"), ("shop.js", "text/javascript")] {
+        assert!(page.text.contains(&format!("\"{file}\"")));
+        let answer = get(&format!("/{file}")).await;
+        assert_eq!(answer.headers["content-type"], format!("{media_type}; charset=utf-8"));
     }
 }

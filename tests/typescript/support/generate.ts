@@ -8,7 +8,6 @@ const FIXTURES = join(ROOT, "callspec-cli/tests/fixtures");
 const output = (name: string): string => join(HERE, "generated", `${name}.ts`);
 
 generate(join(ROOT, "tests/vectors/signup.callspec.json"), output("signup"));
-generate(join(ROOT, "examples/shop"), output("shop"));
 generate(join(FIXTURES, "kinds.callspec.json"), output("kinds"));
 generate(join(FIXTURES, "awkward.callspec.json"), output("awkward"));
 generate(join(FIXTURES, "peer.callspec.json"), output("peer"), "--class-name", "NotesClient");
