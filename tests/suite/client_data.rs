@@ -7,12 +7,14 @@ use std::collections::BTreeMap;
 
 use axum::body::to_bytes;
 use axum::response::IntoResponse;
-use callspec::client::CallError;
-use callspec::{Failure, define_errors};
+use callspec::client::{CallError, TestClient};
+use callspec::document::Document;
+use callspec::{Failure, Options, Visibility, define_errors};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use support::gallery::Point;
+use support::gallery::{self, Point, echo};
+use support::generate::fitting;
 
 #[derive(Debug, Serialize, JsonSchema)]
 struct OnlySent;
@@ -40,6 +42,10 @@ define_errors! {
     struct NoDefault { #[serde(skip)] hidden: OnlySent, shown: u8 }
     struct Written { #[serde(serialize_with = "only_sent::serialize")] count: u8 }
     struct HalfModule { #[serde(with = "only_sent")] #[schemars(with = "String")] count: u8 }
+    enum WholeVariant {
+        #[serde(with = "only_sent")] #[schemars(with = "String")]
+        ByModule(u8),
+    }
     enum Conditional {
         #[cfg(test)]
         Present(OnlySent),
@@ -51,7 +57,7 @@ define_errors! {
 
 #[callspec::route(
     auth = none,
-    errors(NotDeserialize, Borrowed, BorrowedByAlias, NoDefault, Written, HalfModule, Conditional)
+    errors(NotDeserialize, Borrowed, BorrowedByAlias, NoDefault, Written, HalfModule, WholeVariant, Conditional)
 )]
 fn only_served() -> Result<Text, _> {
     callspec::fail!(Borrowed { text: "tea", more: None })
@@ -102,6 +108,14 @@ define_errors! {
 
     #[derive(Clone, PartialEq)]
     struct Maybe(Option<u8>);
+
+    #[derive(Clone, PartialEq)]
+    #[serde(transparent)]
+    struct Transparent { count: u8, #[serde(skip)] note: String }
+
+    #[derive(Clone, Default, PartialEq)]
+    #[serde(default, rename_all(serialize = "UPPERCASE"))]
+    struct Defaulted { count: u8, #[serde(flatten, skip_serializing_if = "Option::is_none")] at: Option<Point> }
 }
 
 macro_rules! assert_read_back {
@@ -135,6 +149,8 @@ async fn error_data_is_read_as_it_is_written() {
     );
     assert_read_back!(Flat: Flat { point: point() });
     assert_read_back!(Maybe: Maybe(None), Maybe(Some(1)));
+    assert_read_back!(Transparent: Transparent { count: 1, note: String::new() });
+    assert_read_back!(Defaulted: Defaulted { count: 1, at: None }, Defaulted { count: 1, at: Some(point()) });
     assert_read_back!(Stamped: Stamped { near: point() });
 }
 
@@ -146,4 +162,32 @@ fn error_data_may_gain_a_field() {
     };
     assert_eq!(code(r#"{"error":"SPARSE","data":{"tags":[1],"since":2}}"#), "SPARSE");
     assert_eq!(code(r#"{"error":"ANYTHING","data":null}"#), "ANYTHING");
+}
+
+#[tokio::test]
+async fn every_type_of_the_gallery_makes_the_trip_unchanged() {
+    let documents = gallery::spec().documents("", Visibility::All).unwrap();
+    let mut routes = Document::from_slice(documents.callspec().as_bytes()).unwrap().routes;
+    routes.retain(|_, route| route.tags == ["echo"]);
+    let client = TestClient::new(gallery::spec().mount("", (), Options::default()).unwrap(), "");
+    let mut rng = fastrand::Rng::with_seed(5);
+    macro_rules! echo {
+        ($($name:literal $route:ident)*) => {$(
+            let schema = routes.remove($name).unwrap().input;
+            for _ in 0..30 {
+                let input = serde_json::from_value(fitting(&schema, &mut rng)).unwrap();
+                assert_eq!(client.call(echo::$route, &input).await.unwrap(), input);
+            }
+        )*};
+    }
+    echo! {
+        "scalars" ScalarsRoute "rules" RulesRoute "formats" FormatsRoute "wrappers" WrappersRoute
+        "external" ExternalRoute "internal" InternalRoute "adjacent" AdjacentRoute
+        "untagged" UntaggedRoute "flattened" FlattenedRoute "optionalGroup" OptionalGroupRoute
+        "open" OpenRoute "renamed" RenamedRoute "defaults" DefaultsRoute "points" PointsRoute
+        "collections" CollectionsRoute "generics" GenericsRoute "thread" ThreadRoute
+        "expression" ExpressionRoute "loose" LooseRoute "update" UpdateRoute "wide" WideRoute
+        "wideText" WideTextRoute
+    }
+    assert!(routes.is_empty(), "not called: {:?}", routes.keys());
 }

@@ -42,12 +42,23 @@ pub fn serde_options(attrs: &[Attribute]) -> Vec<Meta> {
     lists.flatten().flatten().collect()
 }
 
+pub fn set_options(attrs: &mut Vec<Attribute>, options: &[Meta]) {
+    attrs.retain(|attr| !attr.path().is_ident("serde"));
+    attrs.extend((!options.is_empty()).then(|| parse_quote!(#[serde(#(#options),*)])));
+}
+
+/// Removes the serde options of these names, and gives them back.
+pub fn take_options(attrs: &mut Vec<Attribute>, names: &[&str]) -> Vec<Meta> {
+    let is_named = |option: &Meta| names.iter().any(|name| option.path().is_ident(name));
+    let (taken, kept): (Vec<_>, Vec<_>) = serde_options(attrs).into_iter().partition(is_named);
+    set_options(attrs, &kept);
+    taken
+}
+
 /// The doc comment describes the code, and not its data.
 fn keep_for_copy(attrs: &mut Vec<Attribute>) {
-    let mut options = serde_options(attrs);
-    options.retain(|option| !TAG_OPTIONS.iter().any(|name| option.path().is_ident(name)));
-    attrs.retain(|attr| attr.path().is_ident("schemars") || attr.path().is_ident("cfg"));
-    attrs.extend((!options.is_empty()).then(|| parse_quote!(#[serde(#(#options),*)])));
+    attrs.retain(|attr| !attr.path().is_ident("doc"));
+    take_options(attrs, &TAG_OPTIONS);
 }
 
 pub fn has_data(error: &Error) -> bool {
@@ -78,7 +89,9 @@ pub fn mirror(error: &Error) -> Option<TokenStream> {
     if !has_data(error) {
         return None;
     }
-    let (name, copy) = (&error.item.ident, copy(error, "__Data"));
+    let (name, mut copy) = (&error.item.ident, copy(error, "__Data"));
+    // It changes nothing that is written, and schemars would want the copy to be `Default`.
+    take_options(&mut copy.attrs, &["default"]);
     let (remote, serializer) = (name.to_string(), local("serializer"));
     Some(quote! {
         #[derive(_cs::serde::Serialize, _cs::schemars::JsonSchema)]

@@ -10,9 +10,9 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, DeriveInput, Field, LitStr, Meta, MetaNameValue, Token, parse_quote};
+use syn::{Attribute, DeriveInput, Field, Fields, LitStr, Meta, MetaNameValue, Token, parse_quote};
 
-use super::data;
+use super::data::{self, set_options};
 use super::model::{Data, Error};
 use crate::attrs;
 use crate::names::local;
@@ -23,8 +23,11 @@ pub fn decode(error: &Error) -> Option<TokenStream> {
         return None;
     }
     let mut copy = data::copy(error, "__Sent");
-    let Needs { bounds, items, .. } = Needs::of(&mut copy)?;
+    let Needs { mut bounds, items, .. } = Needs::of(&mut copy)?;
     let (name, asked, data) = (&error.item.ident, local("code"), local("data"));
+    if data::serde_options(&copy.attrs).iter().any(is_bare_default) {
+        bounds.extend(quote!(for<'__a> #name: _cs::Default,));
+    }
     let copy = data::has_data(error).then(|| {
         let (remote, bounds) = (name.to_string(), bounds.to_string());
         quote! {
@@ -79,6 +82,7 @@ impl Needs {
             syn::Data::Enum(data) => {
                 for syn::Variant { attrs, fields, .. } in &mut data.variants {
                     turn_around(attrs);
+                    move_reader_to_field(attrs, fields)?;
                     fields.iter_mut().try_for_each(|field| needs.add(field, attrs))?;
                 }
             }
@@ -150,6 +154,20 @@ impl Needs {
     }
 }
 
+fn is_bare_default(option: &Meta) -> bool {
+    matches!(option, Meta::Path(path) if path.is_ident("default"))
+}
+
+/// On a variant with one unnamed field, `with` means the same as on that field, where it can be
+/// guarded. `None` for any other variant that has it.
+fn move_reader_to_field(of_variant: &mut Vec<Attribute>, fields: &mut Fields) -> Option<()> {
+    for option in data::take_options(of_variant, &["with"]) {
+        let field = fields.iter_mut().next().filter(|field| field.ident.is_none())?;
+        field.attrs.push(parse_quote!(#[serde(#option)]));
+    }
+    Some(())
+}
+
 /// The path of `with = ".."`, if it is spelled like a module and not like a type.
 fn module_of(option: &Meta) -> Option<syn::Path> {
     let pair = option.require_name_value().ok().filter(|pair| pair.path.is_ident("with"))?;
@@ -173,9 +191,4 @@ fn turn_around(attrs: &mut Vec<Attribute>) {
         }
     });
     set_options(attrs, &turned.collect::<Vec<_>>());
-}
-
-fn set_options(attrs: &mut Vec<Attribute>, options: &[Meta]) {
-    attrs.retain(|attr| !attr.path().is_ident("serde"));
-    attrs.extend((!options.is_empty()).then(|| parse_quote!(#[serde(#(#options),*)])));
 }
