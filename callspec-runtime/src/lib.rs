@@ -5,6 +5,8 @@ pub mod client;
 pub mod code;
 pub mod document;
 
+#[cfg(feature = "explorer")]
+mod explorer;
 mod failure;
 mod http;
 mod input;
@@ -23,6 +25,8 @@ pub use callspec_macros::group;
 pub use callspec_macros::route;
 
 pub use document::{Documents, Visibility};
+#[cfg(feature = "explorer")]
+pub use explorer::Explorer;
 pub use failure::{
     AnyFailure, DeclaredOn, DomainError, Failure, Internal, Internalize, Panic, err,
 };

@@ -25,6 +25,8 @@ pub struct Options {
     pub(crate) abandoned_timeout: Duration,
     pub(crate) docs: bool,
     pub(crate) visibility: Visibility,
+    #[cfg(feature = "explorer")]
+    pub(crate) explorer: crate::Explorer,
     #[cfg(feature = "mcp")]
     pub(crate) mcp: crate::Mcp,
 }
@@ -42,6 +44,8 @@ impl Default for Options {
             abandoned_timeout: Duration::from_secs(300),
             docs: true,
             visibility: Visibility::Public,
+            #[cfg(feature = "explorer")]
+            explorer: crate::Explorer::default(),
             #[cfg(feature = "mcp")]
             mcp: crate::Mcp::default(),
         }
@@ -116,6 +120,12 @@ impl Options {
     /// Which routes the documents and the MCP endpoint show. Public ones by default.
     pub fn visibility(self, visibility: Visibility) -> Self {
         Self { visibility, ..self }
+    }
+
+    /// The look of the explorer at `{base}/docs`.
+    #[cfg(feature = "explorer")]
+    pub fn explorer(self, explorer: crate::Explorer) -> Self {
+        Self { explorer, ..self }
     }
 
     /// The settings of the MCP endpoint, which is there if any route is marked `mcp`.

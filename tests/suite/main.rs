@@ -9,6 +9,7 @@ mod compile_fail;
 mod documents;
 mod edge;
 mod errors;
+mod explorer;
 mod generated_inputs;
 mod hang_ups;
 mod hygiene;

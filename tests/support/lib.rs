@@ -7,6 +7,7 @@ pub mod gallery;
 pub mod generate;
 pub mod http;
 pub mod log;
+pub mod markup;
 pub mod nginx;
 pub mod process;
 pub mod signup;

@@ -160,16 +160,15 @@ impl<'a> Components<'a> {
             let builtin = self.builtins.iter().filter(|error| error.def.code == *code);
             cases.extend(builtin.map(|error| Case { error, description: Some((*why).to_owned()) }));
         }
-        cases.sort_by_key(|case| case.error.def.code);
+        // The route's own come first, because that is the one that a viewer shows.
+        let is_own = |case: &Case<'_>| errors.iter().any(|error| std::ptr::eq(error, case.error));
+        cases.sort_by_key(|case| (!is_own(case), case.error.def.code));
 
         let response = self.describe(status, &cases);
         let mut name = format!("Status{status}");
         if !is_builtin {
             // Routes that declare the same errors under a status share the response too.
-            let first = cases
-                .iter()
-                .find(|case| errors.iter().any(|error| std::ptr::eq(error, case.error)));
-            name.extend(first.map(|case| component_name(case.error.def.code)));
+            name += &component_name(cases[0].error.def.code);
         }
         let link = json!({ "$ref": format!("#/components/responses/{}", share(&mut self.responses, &name, response)) });
         if is_builtin {
@@ -182,7 +181,9 @@ impl<'a> Components<'a> {
         let links: BTreeMap<&str, String> =
             cases.iter().map(|case| (case.error.def.code, self.envelope(case.error))).collect();
         let mut alternatives: Vec<Value> =
-            links.values().map(|link| json!({ "$ref": link })).collect();
+            cases.iter().map(|case| json!({ "$ref": links[case.error.def.code] })).collect();
+        // A builtin can be under one status for two reasons.
+        alternatives.dedup();
         let schema = match alternatives.len() {
             1 => alternatives.remove(0),
             _ => {

@@ -30,6 +30,8 @@ impl<S: Send + Sync + 'static> Spec<S> {
                 );
             }
         }
+        #[cfg(feature = "explorer")]
+        problems.0.extend_from_slice(&options.explorer.mistakes);
         #[cfg(feature = "mcp")]
         crate::mcp::check(&api, &options, &mut problems);
         let checks = compile_inputs(&api, &mut problems);
@@ -67,6 +69,10 @@ fn router(api: Api, endpoints: &[Arc<Endpoint>], options: &Arc<Options>) -> Rout
     #[cfg(feature = "mcp")]
     {
         router = router.merge(crate::mcp::router(&api, endpoints, options));
+    }
+    #[cfg(feature = "explorer")]
+    if options.docs {
+        router = router.merge(crate::explorer::router(&api, options));
     }
     if options.docs {
         router = router.merge(documents::router(api, options));

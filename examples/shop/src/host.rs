@@ -5,7 +5,7 @@ use std::net::{IpAddr, SocketAddr};
 
 use anyhow::Context;
 use axum::Router;
-use callspec::{ConsoleCapture, Mcp, Options, SpecError};
+use callspec::{ConsoleCapture, Explorer, Mcp, Options, SpecError};
 use tokio::net::TcpListener;
 
 use crate::page;
@@ -36,7 +36,8 @@ pub fn app(shop: Shop, settings: Settings) -> Result<Router, SpecError> {
     if let Some(host) = settings.public_host {
         mcp = mcp.allow_host(host);
     }
-    let options = Options::default().capture(ConsoleCapture).mcp(mcp);
+    let explorer = Explorer::default().title("The tea shop").accent("#0f766e");
+    let options = Options::default().capture(ConsoleCapture).explorer(explorer).mcp(mcp);
     let plain = webhook::router(shop.clone(), settings.webhook_secret).layer(options.layer());
     Ok(routes::spec().mount(BASE, App::new(shop), options)?.merge(plain).merge(page::router()))
 }
