@@ -3,19 +3,25 @@
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use benchmarks::sections::{builds, in_process};
+use benchmarks::sections::{builds, in_process, loopback, surfaces};
 
 type Section = fn() -> Result<()>;
 
 const SECTIONS: &[(&str, Section)] = &[
     ("calls", in_process::calls),
     ("varied", in_process::varied),
+    ("loopback", loopback::cpu),
+    ("client", surfaces::client),
+    ("mcp", surfaces::mcp),
     ("rebuilds", builds::rebuilds),
     ("start-up", builds::start_up),
     ("cold", builds::cold),
 ];
 
 fn main() -> Result<()> {
+    if let Ok(server) = std::env::var(loopback::SERVE) {
+        return loopback::serve(&server);
+    }
     let asked: Vec<String> = std::env::args().skip(1).collect();
     let all = || SECTIONS.iter().map(|(name, _)| name.to_string()).collect::<Vec<_>>();
     if let [one] = &asked[..] {
@@ -24,7 +30,10 @@ fn main() -> Result<()> {
     }
     // A process each, as one that has had a log subscriber stays a little slower.
     for name in if asked.is_empty() { all() } else { asked } {
-        ensure!(Command::new(std::env::current_exe()?).arg(&name).status()?.success(), "{name} failed");
+        ensure!(
+            Command::new(std::env::current_exe()?).arg(&name).status()?.success(),
+            "{name} failed"
+        );
     }
     Ok(())
 }

@@ -78,7 +78,11 @@ pub fn routers<const N: usize>(workload: &Workload, mut routers: [Router; N]) ->
         let (status, body) = runtime().block_on(call(router, request(workload)));
         essence(workload, status.as_u16(), &body)
     });
-    assert!(answers.iter().all(|answer| *answer == answers[0]), "{}: the answers differ", workload.name);
+    assert!(
+        answers.iter().all(|answer| *answer == answers[0]),
+        "{}: the answers differ",
+        workload.name
+    );
     seconds(async |rival| drop(call(&mut routers[rival], request(workload)).await))
 }
 
@@ -106,5 +110,6 @@ pub fn cpu_seconds_of_children() -> f64 {
     const TICKS_PER_SECOND: f64 = 100.0;
     let stat = std::fs::read_to_string("/proc/self/stat").expect("this benchmark needs Linux");
     let fields = stat.rsplit(')').next().unwrap().split_whitespace();
-    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / TICKS_PER_SECOND
+    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>()
+        / TICKS_PER_SECOND
 }

@@ -45,7 +45,11 @@ pub struct Created {
 
 /// The error is the email that is taken.
 pub fn register(user: User, input: NewUser) -> Result<Created, String> {
-    if input.email.starts_with("taken") { Err(input.email) } else { Ok(Created { id: user.0, email: input.email }) }
+    if input.email.starts_with("taken") {
+        Err(input.email)
+    } else {
+        Ok(Created { id: user.0, email: input.email })
+    }
 }
 
 #[derive(Serialize, Deserialize, JsonSchema, Validate)]
@@ -107,22 +111,39 @@ pub struct Workload {
 
 fn workload(name: &'static str, path: &'static str, body: impl Serialize, status: u16) -> Workload {
     // Static bytes are cloned without an allocation, like those that a socket has just delivered.
-    Workload { name, path, body: Bytes::from_static(serde_json::to_vec(&body).unwrap().leak()), status }
+    Workload {
+        name,
+        path,
+        body: Bytes::from_static(serde_json::to_vec(&body).unwrap().leak()),
+        status,
+    }
 }
 
 fn new_user(email: &str, age: u8) -> NewUser {
     NewUser { email: email.to_owned(), display_name: "Augusta Ada King-Noel".to_owned(), age }
 }
 
-pub static SMALL: LazyLock<Workload> =
-    LazyLock::new(|| workload("small", "/v1/register", new_user("ada.lovelace@analytical.example.com", 36), 200));
+pub static SMALL: LazyLock<Workload> = LazyLock::new(|| {
+    workload("small", "/v1/register", new_user("ada.lovelace@analytical.example.com", 36), 200)
+});
 
-pub static LARGE: LazyLock<Workload> = LazyLock::new(|| workload("large", "/v1/rows", rows(1000), 200));
+pub static LARGE: LazyLock<Workload> =
+    LazyLock::new(|| workload("large", "/v1/rows", rows(1000), 200));
 
 pub fn failing() -> [Workload; 2] {
     [
-        workload("domain error", "/v1/register", new_user("taken.byron@analytical.example.com", 36), 409),
-        workload("invalid", "/v1/register", new_user("ada.lovelace.analytical.example.com", 7), 400),
+        workload(
+            "domain error",
+            "/v1/register",
+            new_user("taken.byron@analytical.example.com", 36),
+            409,
+        ),
+        workload(
+            "invalid",
+            "/v1/register",
+            new_user("ada.lovelace.analytical.example.com", 7),
+            400,
+        ),
     ]
 }
 
@@ -132,7 +153,10 @@ pub fn varied() -> Vec<Workload> {
     let mut events = |count| -> Vec<Event> {
         let event = |_| match rng.u8(..4) {
             0 => Event::Click { x: rng.i32(..), y: rng.i32(0..2000), button: Button::Middle },
-            1 => Event::Key { code: format!("Key{}", rng.uppercase()), shift: rng.bool().then_some(true) },
+            1 => Event::Key {
+                code: format!("Key{}", rng.uppercase()),
+                shift: rng.bool().then_some(true),
+            },
             2 => Event::Scroll { by: rng.f32() },
             _ => Event::Focus {},
         };
@@ -141,9 +165,15 @@ pub fn varied() -> Vec<Workload> {
     let (few_events, many_events) = (events(4), events(2000));
     let floats: Vec<f64> = (0..5000).map(|_| rng.f64() * 1e3).collect();
     let escapes = vec!["a \"quoted\" line\n\tC:\\path\\to\\file \u{1} é 😀\n"; 2000];
-    let long: Vec<String> = (0..10).map(|_| (0..20_000).map(|_| rng.alphanumeric()).collect()).collect();
+    let long: Vec<String> =
+        (0..10).map(|_| (0..20_000).map(|_| rng.alphanumeric()).collect()).collect();
     let mut spoiled = json!(rows(1000));
-    spoiled["rows"].as_array_mut().unwrap().iter_mut().step_by(20).for_each(|row| row["quantity"] = Value::from(0));
+    spoiled["rows"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .step_by(20)
+        .for_each(|row| row["quantity"] = Value::from(0));
     vec![
         workload("4 enums", "/v1/events", few_events, 200),
         workload("2,000 enums", "/v1/events", many_events, 200),

@@ -15,6 +15,8 @@ fn allocations(mut router: axum::Router) -> u64 {
 fn a_small_call_allocates_little() {
     let routers = [peers::callspec::router(), peers::axum::idiomatic(), peers::axum::bare()];
     let [ours, idiomatic, bare] = routers.map(allocations);
-    println!("allocations in a small call: callspec {ours}, idiomatic axum {idiomatic}, bare axum {bare}");
+    println!(
+        "allocations in a small call: callspec {ours}, idiomatic axum {idiomatic}, bare axum {bare}"
+    );
     assert!(ours <= 24);
 }

@@ -1,4 +1,40 @@
 //! Typed RPC routes for axum, in which errors are part of the contract.
+//!
+//! ```
+//! use callspec::{Options, Spec, define_errors, fail, route};
+//!
+//! define_errors! {
+//!     /// That name is reserved.
+//!     #[error(status = 409)]
+//!     struct NameTaken { name: String }
+//! }
+//!
+//! /// Greet a guest
+//! #[route(auth = none, errors(NameTaken))]
+//! async fn greet(input: String) -> Result<String, _> {
+//!     if input == "admin" {
+//!         fail!(NameTaken { name: input });
+//!     }
+//!     Ok(format!("Hello, {input}!"))
+//! }
+//!
+//! let spec = Spec::new("Hello", "1.0.0").route(GreetRoute);
+//! let api: axum::Router = spec.mount("/v1", (), Options::default()).unwrap();
+//! ```
+//!
+//! - [`define_errors!`] declares what callers may see, and [`err`] has the builtins. Any other error
+//!   must be marked [internal](Internalize), or it does not compile.
+//! - [`#[route]`](macro@route) and [`#[group]`](macro@group) make functions into routes, and a [`Spec`]
+//!   mounts or describes them.
+//! - [`Options`] has the hooks and limits of the edge, where failures become responses.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `client` | the Rust client and the test client |
+//! | `explorer` | a page at `{base}/docs` for reading and trying the API |
+//! | `mcp` | an endpoint at which routes are tools for agents |
+//!
+//! The manual is in the repository's `docs` folder.
 
 #[cfg(feature = "client")]
 pub mod client;
@@ -20,8 +56,42 @@ mod schema;
 mod types;
 
 /// Gives its options to each route in an inline module, and generates `routes()`.
+///
+/// It takes the options of [`#[route]`](macro@route), less `name`. Lists add up, and otherwise a
+/// route's own option wins. Types in the options are looked up inside the module.
+///
+/// ```
+/// #[callspec::group(auth = none, internal(std::io::Error), tags("files"))]
+/// mod files {
+///     #[callspec::route]
+///     pub fn read_motd() -> Result<String, _> {
+///         Ok(std::fs::read_to_string("motd")?)
+///     }
+/// }
+///
+/// let spec: callspec::Spec = callspec::Spec::new("Files", "1.0.0").routes(files::routes());
+/// ```
 pub use callspec_macros::group;
-/// Makes a function a route.
+/// Makes a function a route, with a failure enum of its own.
+///
+/// The parameter called `input` is the JSON body, and every other one is an axum extractor. The
+/// function returns `Result<Output, _>`, and stays a plain function that a test can call.
+///
+/// For `fn get_order` it generates the enum `GetOrderFailure`, which `_` stands for, the alias
+/// `GetOrderResult`, and the unit struct `GetOrderRoute` for [`Spec::route`] and for clients.
+///
+/// | option | meaning |
+/// |---|---|
+/// | `auth = User`, `auth = none` | Who may call: see [`Authenticate`]. Required. |
+/// | `errors(A, b::Error as B)` | The domain errors, made by [`define_errors!`]. |
+/// | `internal(io::Error)` | Errors that `?` turns into an opaque 500. |
+/// | `tags("orders")` | Headings in the documents. |
+/// | `name = "orders.get"` | The wire name, in place of `getOrder`. |
+/// | `scope = private` | Mounted, but left out of the documents. |
+/// | `mcp`, `mcp(name = "..", read_only, destructive, idempotent)` | Offered as a tool. |
+/// | `body_limit = 1 << 20` | In place of [`Options::body_limit`]. |
+/// | `cancellable` | Stopped when its client hangs up. |
+/// | `crate = rpc` | The name of this crate, if it was renamed. |
 pub use callspec_macros::route;
 
 pub use document::{Documents, Visibility};
@@ -39,6 +109,29 @@ pub use route::{Auth, AuthRejection, Authenticate, Route, Routes, Spec, SpecErro
 pub use types::{IntString, Patch};
 
 /// Declares domain errors, and failure enums for service functions.
+///
+/// ```
+/// callspec::define_errors! {
+///     /// A struct is one code: `USER_EXISTS`, with its fields as data.
+///     #[error(status = 409)]
+///     pub struct UserExists { pub email: String }
+///
+///     /// An enum is a set, with a code for each variant.
+///     pub enum SignupError {
+///         /// The status is 400 unless another is given.
+///         SignupClosed,
+///         /// One `Option` is optional data.
+///         #[error(status = 402, code = "OVER_QUOTA")]
+///         QuotaReached(Option<u32>),
+///     }
+///
+///     /// An enum like a route's. `?` on it compiles where each domain error in it is declared.
+///     pub type SignupFailure = UserExists | SignupError | internal(std::io::Error);
+/// }
+/// ```
+///
+/// Doc comments reach the contract, and `serde`, `schemars`, `derive` and `cfg` attributes work as
+/// usual. The types implement `Debug`, `Display`, `Error`, `IntoResponse` and [`DomainError`].
 #[macro_export]
 macro_rules! define_errors {
     ($($items:tt)*) => {

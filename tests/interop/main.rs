@@ -6,5 +6,7 @@
 //! ```
 
 mod both_clients;
+mod outside;
 mod proxy;
 mod random_replies;
+mod stress;

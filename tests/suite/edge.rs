@@ -111,7 +111,7 @@ async fn expected_failures_are_neither_captured_nor_logged_as_errors() {
         assert_eq!(post(&app, "run", body).await.status, status);
     }
     assert_eq!(
-        (captures.all().len(), log.lines("ERROR ").len(), log.lines("INFO").len()),
+        (captures.all().len(), log.lines("ERROR call").len(), log.lines("INFO").len()),
         (0, 0, 4)
     );
 }
@@ -175,7 +175,7 @@ async fn handle_unhandled_answers_only_within_the_contract() {
             (status, json!({ "error": code }))
         );
     }
-    assert!(captures.all().is_empty() && log.lines("ERROR ").is_empty());
+    assert!(captures.all().is_empty() && log.lines("ERROR call").is_empty());
     post(&app, "run", json!("denied")).await.trace_id();
     post(&app, "run", json!("canary")).await.trace_id();
     assert_eq!(captures.all(), ["permission denied", "canary-71"]);

@@ -14,6 +14,7 @@ mod generated_inputs;
 mod hang_ups;
 mod hygiene;
 mod limits;
+mod manual;
 mod mcp;
 mod mounting;
 mod observability;

@@ -28,6 +28,14 @@ pub struct Password {
 #[expect(dead_code)]
 pub struct Endless(Option<Box<Endless>>);
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged)]
+#[expect(dead_code)]
+pub enum Find {
+    First { q: String },
+    Page { q: String, page: u32 },
+}
+
 #[group(auth = none)]
 mod orders {
     use super::*;
@@ -58,6 +66,11 @@ mod users {
     }
 
     #[route]
+    pub fn find(_input: Find) -> Result<(), _> {
+        Ok(())
+    }
+
+    #[route]
     pub fn endless(_input: Endless) -> Result<(), _> {
         Ok(())
     }
@@ -77,6 +90,7 @@ fn the_error_names_every_problem_and_its_fix() {
         "the base path \"/{tenant}\" is not a plain path",
         "the input of `suite::mounting::users::sign_in`: its schema is not usable at `/properties/password/pattern`",
         "they cannot look around",
+        "in `Find`, an earlier untagged variant would take a body with `page` and drop that field",
         "the input of `suite::mounting::users::endless`: `Endless` contains itself",
     ] {
         assert!(error.contains(problem), "{problem} in {error}");

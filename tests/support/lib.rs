@@ -8,6 +8,8 @@ pub mod generate;
 pub mod http;
 pub mod log;
 pub mod markup;
+#[cfg(doctest)]
+mod manual;
 pub mod nginx;
 pub mod process;
 pub mod signup;

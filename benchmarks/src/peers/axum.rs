@@ -51,7 +51,12 @@ impl ApiError {
 
 impl From<garde::Report> for ApiError {
     fn from(report: garde::Report) -> Self {
-        Self::ValidationError { errors: report.iter().map(|(path, error)| (path.to_string(), error.to_string())).collect() }
+        Self::ValidationError {
+            errors: report
+                .iter()
+                .map(|(path, error)| (path.to_string(), error.to_string()))
+                .collect(),
+        }
     }
 }
 
@@ -83,13 +88,17 @@ async fn authenticate(mut request: Request, next: Next) -> Result<Response, ApiE
 }
 
 fn with_fillers(router: Router, prefix: &str) -> Router {
-    (0..FILLER_ROUTES).fold(router, |router, index| router.route(&format!("{prefix}/filler{index}"), post(async || Json(()))))
+    (0..FILLER_ROUTES).fold(router, |router, index| {
+        router.route(&format!("{prefix}/filler{index}"), post(async || Json(())))
+    })
 }
 
 /// `nest`, `Json`, garde, an auth layer, `TraceLayer` and `CatchPanicLayer`.
 pub fn idiomatic() -> Router {
     let register = async |Extension(user), Json(input)| checked_register(user, input).map(Json);
-    let rows = async |Json(input): Json<Rows>| input.validate().map(|()| Json(input)).map_err(ApiError::from);
+    let rows = async |Json(input): Json<Rows>| {
+        input.validate().map(|()| Json(input)).map_err(ApiError::from)
+    };
     let api = Router::new()
         .route("/register", post(register))
         .route("/rows", post(rows))
@@ -97,13 +106,19 @@ pub fn idiomatic() -> Router {
         .route("/floats", post(async |Json(input): Json<Vec<f64>>| Json(input.len())))
         .route("/texts", post(async |Json(input): Json<Vec<String>>| Json(input)))
         .route("/report", post(async |Json(input)| Json(workloads::rows(input))))
-        .route("/fault", post(async |Json(_): Json<u8>| ApiError::from(io::Error::other("the disk is full"))));
+        .route(
+            "/fault",
+            post(async |Json(_): Json<u8>| ApiError::from(io::Error::other("the disk is full"))),
+        );
     // One span and one event a request, as callspec has.
     let trace = TraceLayer::new_for_http()
         .make_span_with(DefaultMakeSpan::new().level(Level::INFO))
         .on_response(DefaultOnResponse::new().level(Level::INFO))
         .on_failure(());
-    Router::new().nest("/v1", with_fillers(api, "").layer(from_fn(authenticate))).layer(CatchPanicLayer::new()).layer(trace)
+    Router::new()
+        .nest("/v1", with_fillers(api, "").layer(from_fn(authenticate)))
+        .layer(CatchPanicLayer::new())
+        .layer(trace)
 }
 
 /// No auth, checks or log.

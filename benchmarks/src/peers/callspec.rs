@@ -23,12 +23,12 @@ define_errors! {
 pub mod api {
     use super::*;
 
-    #[route(errors(UserExists))]
+    #[route(errors(UserExists), mcp)]
     pub async fn register(input: NewUser, Auth(user): Auth<User>) -> Result<Created, _> {
         Ok(workloads::register(user, input).map_err(|email| UserExists { email })?)
     }
 
-    #[route]
+    #[route(mcp)]
     pub async fn rows(input: Rows) -> Result<Rows, _> {
         Ok(input)
     }

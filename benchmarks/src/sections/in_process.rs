@@ -24,12 +24,19 @@ pub fn varied() -> anyhow::Result<()> {
     table("other inputs, in process", "idiomatic axum");
     for workload in workloads::varied() {
         // Without a subscriber axum would drop the cause, and callspec would print it.
-        let seconds = if workload.status == 500 { with_log(|| beside_idiomatic(&workload)) } else { beside_idiomatic(&workload) };
+        let seconds = if workload.status == 500 {
+            with_log(|| beside_idiomatic(&workload))
+        } else {
+            beside_idiomatic(&workload)
+        };
         row(workload.name, seconds);
     }
     Ok(())
 }
 
 fn with_log<T>(run: impl FnOnce() -> T) -> T {
-    tracing::subscriber::with_default(tracing_subscriber::fmt().with_ansi(false).with_writer(io::sink).finish(), run)
+    tracing::subscriber::with_default(
+        tracing_subscriber::fmt().with_ansi(false).with_writer(io::sink).finish(),
+        run,
+    )
 }

@@ -2,3 +2,5 @@
 
 pub mod builds;
 pub mod in_process;
+pub mod loopback;
+pub mod surfaces;

@@ -16,6 +16,7 @@ mod objects;
 mod rules;
 mod tidy;
 pub(crate) mod tree;
+mod untagged;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -63,6 +64,9 @@ impl TypeSchema {
         objects::multiply_out(&mut schema)?;
         let used = tree::reachable(&schema.root, &schema.defs);
         schema.defs.retain(|key, _| used.contains(key));
+        if direction == Direction::Input {
+            untagged::check(&schema)?;
+        }
         for part in schema.parts_mut() {
             tree::each_mut(part, &mut tidy::tidy);
             if direction == Direction::Input {

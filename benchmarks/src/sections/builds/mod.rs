@@ -26,7 +26,10 @@ impl Program {
         let name = format!("{}-{routes}", stack.name());
         let folder = scratch().join(&name);
         fs::create_dir_all(folder.join("src"))?;
-        let manifest = format!("[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n{}", stack.dependencies());
+        let manifest = format!(
+            "[workspace]\n[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\n{}",
+            stack.dependencies()
+        );
         fs::write(folder.join("Cargo.toml"), manifest)?;
         fs::write(folder.join("src/main.rs"), stack.main(routes / ROUTES_PER_MODULE))?;
         for module in 0..routes / ROUTES_PER_MODULE {
@@ -39,8 +42,16 @@ impl Program {
     fn cargo(&self, arguments: &[&str], target: &Path) -> Result<(String, f64)> {
         let before = cpu_seconds_of_children();
         let mut cargo = Command::new("cargo");
-        let output = cargo.args(arguments).current_dir(&self.folder).env("CARGO_TARGET_DIR", target).output()?;
-        ensure!(output.status.success(), "{cargo:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+        let output = cargo
+            .args(arguments)
+            .current_dir(&self.folder)
+            .env("CARGO_TARGET_DIR", target)
+            .output()?;
+        ensure!(
+            output.status.success(),
+            "{cargo:?} failed:\n{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
         Ok((String::from_utf8(output.stdout)?, cpu_seconds_of_children() - before))
     }
 
@@ -52,7 +63,8 @@ impl Program {
 }
 
 pub fn rebuilds() -> Result<()> {
-    let [ours, utoipa, derives] = [Stack::Callspec, Stack::Utoipa, Stack::Derives].map(|stack| Program::write(stack, 200));
+    let [ours, utoipa, derives] =
+        [Stack::Callspec, Stack::Utoipa, Stack::Derives].map(|stack| Program::write(stack, 200));
     let (ours, utoipa, derives) = (ours?, utoipa?, derives?);
     let mut edit = 0;
     // The first round of each builds from nothing, and the median leaves it out.
@@ -72,7 +84,8 @@ pub fn start_up() -> Result<()> {
     for routes in [50, 500, 1000] {
         let program = Program::write(Stack::Callspec, routes)?;
         let (output, _) = program.cargo(&["run", "--release"], &scratch().join("target"))?;
-        let seconds = output.lines().map(|line| Ok(time(line.parse()?))).collect::<Result<Vec<_>>>()?;
+        let seconds =
+            output.lines().map(|line| Ok(time(line.parse()?))).collect::<Result<Vec<_>>>()?;
         println!("| {routes} | {} |", seconds.join(" | "));
     }
     Ok(())
@@ -82,8 +95,10 @@ pub fn cold() -> Result<()> {
     println!("\n| cold debug build, 10 routes | CPU time | crates |\n|---|--:|--:|");
     for stack in [Stack::Callspec, Stack::Utoipa] {
         let (program, target) = (Program::write(stack, ROUTES_PER_MODULE)?, scratch().join("cold"));
-        let (tree, _) = program.cargo(&["tree", "--edges=normal,build", "--prefix=none"], &target)?;
-        let crates: std::collections::HashSet<_> = tree.lines().skip(1).map(|line| line.trim_end_matches(" (*)")).collect();
+        let (tree, _) =
+            program.cargo(&["tree", "--edges=normal,build", "--prefix=none"], &target)?;
+        let crates: std::collections::HashSet<_> =
+            tree.lines().skip(1).map(|line| line.trim_end_matches(" (*)")).collect();
         let (_, seconds) = program.cargo(&["build"], &target)?;
         fs::remove_dir_all(&target).context("cannot clear the cold build")?;
         println!("| {} | {} | {} |", stack.name().replace('-', " "), time(seconds), crates.len());

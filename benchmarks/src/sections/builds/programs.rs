@@ -25,11 +25,19 @@ impl Stack {
 
     pub fn dependencies(self) -> String {
         let own = match self {
-            Self::Callspec => concat!("schemars = '1'\ncallspec.path = '", env!("CARGO_MANIFEST_DIR"), "/../callspec-runtime'"),
+            Self::Callspec => concat!(
+                "schemars = '1'\ncallspec.path = '",
+                env!("CARGO_MANIFEST_DIR"),
+                "/../callspec-runtime'"
+            ),
             Self::Derives => "schemars = '1'",
-            Self::Utoipa => "garde = { version = '0.23', features = ['derive', 'email'] }\nutoipa = '6'\nutoipa-axum = '0.3'",
+            Self::Utoipa => {
+                "garde = { version = '0.23', features = ['derive', 'email'] }\nutoipa = '6'\nutoipa-axum = '0.3'"
+            }
         };
-        format!("axum = '0.8'\nserde = {{ version = '1', features = ['derive'] }}\nserde_json = '1'\n{own}\n")
+        format!(
+            "axum = '0.8'\nserde = {{ version = '1', features = ['derive'] }}\nserde_json = '1'\n{own}\n"
+        )
     }
 
     /// `edit` is a number in the first resolver's body.
@@ -38,14 +46,23 @@ impl Stack {
         let routes = module * ROUTES_PER_MODULE..(module + 1) * ROUTES_PER_MODULE;
         for route in routes.clone() {
             let edit = if route == 0 { edit } else { 0 };
-            source += &self.route().replace("_N", &route.to_string()).replace("_EDIT", &edit.to_string());
+            source +=
+                &self.route().replace("_N", &route.to_string()).replace("_EDIT", &edit.to_string());
         }
         let (head, each) = match self {
-            Self::Callspec => ("pub fn add(api: Spec<Db>) -> Spec<Db> { api", ".route(Call_NRoute)"),
+            Self::Callspec => {
+                ("pub fn add(api: Spec<Db>) -> Spec<Db> { api", ".route(Call_NRoute)")
+            }
             Self::Derives => ("pub fn add(api: Uses) -> Uses { api", ".add::<Input_N, Output_N>()"),
-            Self::Utoipa => ("pub fn add(api: OpenApiRouter<Db>) -> OpenApiRouter<Db> { api", ".routes(routes!(call_N))"),
+            Self::Utoipa => (
+                "pub fn add(api: OpenApiRouter<Db>) -> OpenApiRouter<Db> { api",
+                ".routes(routes!(call_N))",
+            ),
         };
-        source + head + &routes.map(|route| each.replace("_N", &route.to_string())).collect::<String>() + " }\n"
+        source
+            + head
+            + &routes.map(|route| each.replace("_N", &route.to_string())).collect::<String>()
+            + " }\n"
     }
 
     pub fn main(self, modules: usize) -> String {
