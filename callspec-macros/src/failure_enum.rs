@@ -1,14 +1,14 @@
 //! The failure enum of a route, or a named one of `define_errors!`.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
-use syn::{Token, Type, Visibility};
+use syn::{Token, Type};
 
 use crate::mistakes::Mistakes;
-use crate::names::{last_segment, local, type_span};
+use crate::names::{last_segment, type_span};
 
-/// In the order of `Failure::select`. Each but the last is also the name of a type in `err`.
+/// The variants that every failure enum has.
 const BUILTINS: [&str; 9] = [
     "ValidationError",
     "Unauthorized",
@@ -102,95 +102,26 @@ impl Declared {
         }
         *self = kept;
     }
-}
 
-pub struct FailureEnum<'a> {
-    pub name: &'a Ident,
-    pub declared: &'a Declared,
-}
-
-impl FailureEnum<'_> {
-    pub fn definition(&self, krate: &TokenStream, vis: &Visibility) -> TokenStream {
-        let (name, (types, variants)) = (self.name, self.members());
-        let builtins = builtins();
-        let (internal, shown) = (&builtins[BUILTINS.len() - 1], &builtins[..BUILTINS.len() - 1]);
-        quote! {
-            #[allow(dead_code, missing_docs)]
-            #vis enum #name {
-                #(#variants(#types),)*
-                #(#shown(#krate::err::#shown),)*
-                #internal(#krate::#internal),
-            }
-        }
+    /// The call to the runtime's macro that writes the enum. `head` is its attributes, visibility,
+    /// name and rank.
+    pub fn definition(&self, krate: &TokenStream, head: &TokenStream) -> TokenStream {
+        let members = self.members.iter().map(|Member { ty, variant }| quote!(#variant(#ty)));
+        let internal = &self.internal;
+        quote!(#krate::__private::failure_enum! { #head { #(#members),* } internal(#(#internal),*) })
     }
 
-    /// Items and statements for a `const` block in which `_cs` is the runtime's hidden module.
-    /// They include `__CODES`, the codes of each member.
-    pub fn implementation(&self) -> TokenStream {
-        let (name, (types, variants), builtins) = (self.name, self.members(), builtins());
-        let (error, f) = (local("e"), local("f"));
-        let internal = self.declared.internal.iter().map(|ty| {
-            let wrap = quote_spanned!(type_span(ty)=> _cs::Internal::new::<#ty>(self));
-            let this = Ident::new("self", type_span(ty));
-            quote!(impl _cs::DeclaredOn<#name> for #ty { fn declare(#this) -> #name { #name::Internal(#wrap) } })
-        });
-        let distinct = types.iter().enumerate().skip(1).map(|(index, ty)| {
+    /// For a `const` block: `__CODES`, the codes of each member, and the check that none is repeated.
+    pub fn codes(&self) -> TokenStream {
+        let types = || self.members.iter().map(|member| &member.ty);
+        let distinct = types().enumerate().skip(1).map(|(index, ty)| {
             let index = syn::Index::from(index);
             quote_spanned!(type_span(ty)=> _cs::check_distinct(__CODES, #index);)
         });
+        let types = types();
         quote! {
             const __CODES: &[&[_cs::ErrorCode]] = &[#(_cs::domain::<#types>().codes),*];
             #(#distinct)*
-
-            #(impl _cs::DeclaredOn<#name> for #types { fn declare(self) -> #name { #name::#variants(self) } })*
-            #(#internal)*
-
-            impl<__E: _cs::DeclaredOn<Self>> _cs::From<__E> for #name {
-                #[track_caller]
-                fn from(#error: __E) -> Self { __E::declare(#error) }
-            }
-
-            impl _cs::FailureEnum for #name {
-                fn fault(&self) -> &dyn _cs::Fault {
-                    match self {
-                        #(Self::#variants(#error) => (_cs::domain::<#types>().fault)(#error),)*
-                        #(Self::#builtins(#error) => #error,)*
-                    }
-                }
-                fn from_builtin(#error: _cs::Failure) -> Self { #error.select(#(Self::#builtins),*) }
-            }
-
-            impl #name {
-                /// The code that callers see.
-                pub fn code(&self) -> &'static _cs::str { _cs::fault(self).code() }
-                /// The HTTP status that comes with the code.
-                pub fn status(&self) -> _cs::StatusCode { _cs::fault(self).status() }
-                /// Converts into any failure enum that declares the same errors.
-                pub fn widen<__F: _cs::FailureEnum>(self) -> __F where #(#types: _cs::DeclaredOn<__F>,)* {
-                    match self {
-                        #(Self::#variants(#error) => _cs::DeclaredOn::declare(#error),)*
-                        #error => _cs::widen_builtin(&#error),
-                    }
-                }
-            }
-
-            impl _cs::fmt::Debug for #name {
-                fn fmt(&self, #f: &mut _cs::fmt::Formatter<'_>) -> _cs::fmt::Result { _cs::fmt::Debug::fmt(_cs::fault(self), #f) }
-            }
-            impl _cs::fmt::Display for #name {
-                fn fmt(&self, #f: &mut _cs::fmt::Formatter<'_>) -> _cs::fmt::Result { _cs::fmt::Display::fmt(_cs::fault(self), #f) }
-            }
-            impl _cs::Error for #name {
-                fn source(&self) -> _cs::Source<'_> { _cs::fault(self).source() }
-            }
         }
     }
-
-    fn members(&self) -> (Vec<&Type>, Vec<&Ident>) {
-        self.declared.members.iter().map(|member| (&member.ty, &member.variant)).unzip()
-    }
-}
-
-fn builtins() -> [Ident; 9] {
-    BUILTINS.map(|name| Ident::new(name, Span::call_site()))
 }

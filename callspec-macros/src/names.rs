@@ -20,10 +20,8 @@ pub fn error_code(name: &Ident) -> String {
 pub fn generated(function: &Ident, suffix: &str) -> Ident {
     let name = function.unraw().to_string().to_upper_camel_case() + suffix;
     // `_2fa` would otherwise start with a digit.
-    let name = if name.starts_with(char::is_alphabetic) { name } else { format!("_{name}") };
-    let span = Span::call_site().located_at(function.span());
-    syn::parse_str(&name)
-        .map_or_else(|_| Ident::new(suffix, span), |_: Ident| Ident::new(&name, span))
+    let name = if name.starts_with(char::is_uppercase) { name } else { format!("_{name}") };
+    Ident::new(&name, Span::call_site().located_at(function.span()))
 }
 
 /// A local variable of generated code, which cannot hide a function of the user's.

@@ -152,11 +152,11 @@ macro_rules! fail {
 /// All that generated code names. None of it is public API.
 #[doc(hidden)]
 pub mod __private {
-    pub use std::boxed::Box;
     pub use std::convert::From;
     pub use std::default::Default;
     pub use std::error::Error;
-    pub use std::fmt;
+    pub use std::fmt::{Debug, Display, Formatter, Result as Written};
+    pub use std::future::ready;
     pub use std::option::Option::{self, None, Some};
     pub use std::primitive::{str, u16};
     pub use std::result::Result::{self, Err, Ok};
@@ -166,6 +166,7 @@ pub mod __private {
     pub use axum::response::{IntoResponse, Response};
     pub use {schemars, serde};
 
+    pub use crate::__failure_enum as failure_enum;
     pub use callspec_macros::define_errors;
 
     #[cfg(feature = "client")]
@@ -175,10 +176,10 @@ pub mod __private {
     pub use crate::failure::{Data, ErrorCode, FailureEnum, Fault, HasData, Lifts, Listed, Reply};
     pub use crate::failure::{describe, domain, fault, widen_builtin};
     pub use crate::http::respond;
-    pub use crate::pipeline::{Call, Guard, Pending, Probe, State, Unknown, declared, reply};
+    pub use crate::pipeline::{Call, Guard, Pending, Probe, State, Unknown, declared, resolve};
     pub use crate::route::{Absent, Access, AuthenticatedBy, Contract, RouteDef, Tool};
     pub use crate::schema::{data_schema, schema};
-    pub use crate::{Authenticate, DeclaredOn, DomainError, Failure, Internal, Route};
+    pub use crate::{Auth, Authenticate, DeclaredOn, DomainError, Failure, Internal, Route};
 
     pub type Source<'a> = Option<&'a (dyn Error + 'static)>;
 

@@ -8,7 +8,6 @@ use syn::{DeriveInput, Path, Token};
 use super::model::{Code, Data, Error, Item, NamedFailure};
 use super::{data, decode};
 use crate::attrs;
-use crate::failure_enum::FailureEnum;
 use crate::names::local;
 
 pub fn item(item: &Item, krate: &TokenStream) -> TokenStream {
@@ -76,8 +75,8 @@ fn domain_error(error: &Error, krate: &TokenStream) -> TokenStream {
                 #write
             }
             #decode
-            impl _cs::fmt::Display for #name {
-                fn fmt(&self, #f: &mut _cs::fmt::Formatter<'_>) -> _cs::fmt::Result { _cs::describe(self, #f) }
+            impl _cs::Display for #name {
+                fn fmt(&self, #f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::describe(self, #f) }
             }
             impl _cs::Error for #name {}
             impl _cs::IntoResponse for #name {
@@ -102,20 +101,18 @@ fn named_failure(
     NamedFailure { attrs, vis, name, declared }: &NamedFailure,
     krate: &TokenStream,
 ) -> TokenStream {
-    let failure = FailureEnum { name, declared };
-    let (definition, implementation, cfgs) =
-        (failure.definition(krate, vis), failure.implementation(), attrs::cfgs(attrs));
+    let definition = declared.definition(krate, &quote!(#(#attrs)* #vis enum #name: Listed));
+    let (codes, cfgs) = (declared.codes(), attrs::cfgs(attrs));
     let types = declared.members.iter().map(|member| &member.ty);
     quote! {
-        #(#attrs)*
+        #cfgs
         #definition
 
         #cfgs
         const _: () = {
             use #krate::__private as _cs;
-            #implementation
+            #codes
 
-            impl _cs::Listed for #name {}
             impl<__F: _cs::Lifts> _cs::DeclaredOn<__F> for #name where #(#types: _cs::DeclaredOn<__F>,)* {
                 fn declare(self) -> __F { self.widen() }
             }

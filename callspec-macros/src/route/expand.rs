@@ -5,9 +5,8 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 use syn::ext::IdentExt;
 
-use super::model::{Kind, Route};
+use super::model::{Kind, Param, Route};
 use crate::attrs;
-use crate::failure_enum::FailureEnum;
 use crate::names::{self, local, type_span};
 
 pub fn route(route: &Route) -> TokenStream {
@@ -26,7 +25,7 @@ pub fn route(route: &Route) -> TokenStream {
             impl<__S: _cs::State> _cs::Route<__S> for #name where #bounds {
                 const DEF: &'static _cs::RouteDef = &#def;
                 #deprecated
-                fn serve(mut #call: _cs::Call<__S>) -> _cs::Pending { #serve }
+                fn serve(#call: _cs::Call<__S>) -> _cs::Pending { #serve }
             }
         }
     })
@@ -54,12 +53,12 @@ fn items(
     let Route { failure, output, name: wire_name, options, .. } = route;
     let (vis, ident, krate) = (&route.function.vis, &route.function.sig.ident, options.krate());
     let (result, name) = (names::generated(ident, "Result"), names::generated(ident, "Route"));
-    let failure_enum = FailureEnum { name: failure, declared: &options.declared };
-    let (definition, implementation, served) =
-        (failure_enum.definition(&krate, vis), failure_enum.implementation(), served(&name));
+    let (codes, served) = (options.declared.codes(), served(&name));
     let [failure_doc, result_doc, route_doc] =
         ["How `{}` can fail.", "What `{}` returns.", "`{}`, for a `Spec` or a client."]
             .map(|doc| doc.replace("{}", &ident.unraw().to_string()));
+    let head = quote!(#[doc = #failure_doc] #vis enum #failure: Lifts);
+    let definition = options.declared.definition(&krate, &head);
     let contract = cfg!(feature = "client").then(|| {
         let input = route.input().map_or_else(|| quote!(()), ToTokens::to_token_stream);
         let errors = options.declared.members.iter().rfold(quote!(()), |rest, member| {
@@ -71,8 +70,6 @@ fn items(
     quote! {
         #function
 
-        #[doc = #failure_doc]
-        #definition
         #[doc = #result_doc]
         #[allow(dead_code)]
         #vis type #result<__T = #output> = ::core::result::Result<__T, #failure>;
@@ -84,9 +81,9 @@ fn items(
             use #krate::__private as _cs;
             #served
             #contract
-            #implementation
-            impl _cs::Lifts for #failure {}
+            #codes
         };
+        #definition
     }
 }
 
@@ -152,47 +149,50 @@ fn definition(route: &Route) -> TokenStream {
     }
 }
 
-/// The caller comes first, then the guards in their order, and only then is the body read.
+/// Tells the runtime which caller and guards to get, and how to call the resolver with them.
 fn serve(route: &Route) -> TokenStream {
     let Route { function, failure, output, .. } = route;
     let (call, caller, input) = (local("call"), local("caller"), local("input"));
-    let required = route.caller().is_some_and(|(_, required)| required);
-    let authenticate = route.caller().map(|(user, _)| {
-        let step = if required { quote!(authenticate) } else { quote!(identify) };
-        quote!(let #caller = #call.#step::<#user>().await?;)
-    });
+    let (caller_type, required) = match route.caller() {
+        Some((user, true)) => (quote!(_cs::Auth<#user>), true),
+        Some((user, false)) => (quote!(_cs::Option<_cs::Auth<#user>>), false),
+        None => (quote!(()), false),
+    };
 
-    let (mut guards, mut arguments) = (TokenStream::new(), Vec::new());
-    for (index, param) in route.params.iter().enumerate() {
-        let ty = &param.ty;
-        let here = |name: &Ident| {
-            Ident::new(&name.to_string(), name.span().located_at(type_span(ty))).into_token_stream()
+    let (mut guard_types, mut guards, mut arguments) = (quote!(()), quote!(()), Vec::new());
+    for (index, Param { ty, kind }) in route.params.iter().enumerate().rev() {
+        let here = |mut name: Ident| {
+            name.set_span(name.span().located_at(type_span(ty)));
+            name.into_token_stream()
         };
-        arguments.push(match param.kind {
-            Kind::Input | Kind::NoInput => here(&input),
+        arguments.push(match kind {
+            Kind::Input | Kind::NoInput => here(input.clone()),
             Kind::OptionalCaller(_) if required => quote!(_cs::Some(#caller)),
-            Kind::Caller | Kind::OptionalCaller(_) => here(&caller),
+            Kind::Caller | Kind::OptionalCaller(_) => here(caller.clone()),
             Kind::State(_) => quote_spanned!(generated_at(ty)=> #call.state()),
             Kind::Guard => {
                 let guard = local(&format!("guard{index}"));
-                guards.extend(quote!(let #guard = #call.guard::<#ty, #failure, _>().await?;));
-                here(&guard)
+                (guard_types, guards) = (quote!((#ty, #guard_types)), quote!((#guard, #guards)));
+                here(guard)
             }
         });
     }
-    if authenticate.is_some() && !guards.is_empty() {
-        let take = if required { quote!(take) } else { quote!(take_optional) };
-        guards = quote!(let #caller = #call.lend(#caller); #guards let #caller = #caller.#take(););
-    }
-    let read = route.input().map_or_else(|| quote!(nothing()), |ty| quote!(read::<#ty>()));
-    let (resolver, wait) = (&function.sig.ident, function.sig.asyncness.map(|_| quote!(.await)));
+    arguments.reverse();
+    // Routes without guards name no enum here, and so share one copy of `run`.
+    let declaring = route.guards().next().map_or_else(|| quote!(()), |_| quote!(#failure));
+    let read = route.input().map_or_else(|| quote!(no_input()), |ty| quote!(input::<#ty>()));
+
     // A future that is not `Send` is reported at the resolver's name.
-    quote_spanned! {Span::call_site().located_at(resolver.span())=>
-        _cs::Box::pin(async move {
-            #authenticate
-            #guards
-            let #input = #call.input().await?.#read?;
-            _cs::reply::<#output, _>(#resolver(#(#arguments),*)#wait)
+    let (resolver, span) =
+        (&function.sig.ident, Span::call_site().located_at(function.sig.ident.span()));
+    let mut future = quote_spanned!(span=> #resolver(#(#arguments),*));
+    if function.sig.asyncness.is_none() {
+        future = quote_spanned!(span=> _cs::ready(#future));
+    }
+    quote_spanned! {span=>
+        #call.run::<#caller_type, #guard_types, #declaring>(|#call, #caller, #guards| {
+            let #input = #call.#read?;
+            _cs::resolve::<#output, _, _>(#future)
         })
     }
 }

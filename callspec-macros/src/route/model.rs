@@ -161,7 +161,7 @@ fn output(sig: &mut Signature, failure: &Ident, mistakes: &mut Mistakes) -> Type
                 mistakes.at(&error, format!("a route fails with its own enum, `{failure}`: {fix}"));
             }
             if !is_ours {
-                **error = parse_quote!(#failure);
+                **error = Type::Verbatim(failure.to_token_stream());
             }
             Some(output.clone())
         }

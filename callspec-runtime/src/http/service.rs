@@ -50,6 +50,7 @@ impl Service<Request> for RouteService {
     }
 }
 
+#[allow(clippy::large_enum_variant, reason = "a box would cost every call an allocation")]
 pub(super) enum RouteFuture {
     Running(Running),
     Refused(Option<Response>),

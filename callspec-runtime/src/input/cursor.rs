@@ -29,6 +29,8 @@ pub(super) struct Cursor<'de> {
     /// Something could not be confirmed. It stays set even if a `Deserialize` drops the error.
     doubt: bool,
     scratch: Scratch,
+    /// Set for a reply, in which a newer server's fields are no fault even if a struct denies them.
+    pub(super) skips_unknown_fields: bool,
     /// Values to replace with one that no type accepts. See [`swallowed`](super::swallowed).
     pub(super) spoiled: Option<&'de HashSet<NodeIdentity>>,
 }
@@ -76,6 +78,7 @@ impl<'de> Cursor<'de> {
             depth: 0,
             doubt: false,
             scratch: Scratch::default(),
+            skips_unknown_fields: false,
             spoiled: None,
         }
     }

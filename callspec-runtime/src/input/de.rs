@@ -19,6 +19,8 @@ use super::plan::Id;
 /// The name by which `serde_json::value::RawValue` asks for a value's text.
 const RAW_VALUE: &str = "$serde_json::private::RawValue";
 
+type Fields = &'static [&'static str];
+
 /// The next value of a cursor.
 pub(crate) struct Reader<'a, 'de> {
     pub(super) cursor: &'a mut Cursor<'de>,
@@ -37,8 +39,15 @@ impl<'a, 'de> Reader<'a, 'de> {
         Ok(Seq { array: self.cursor.array(self.plan)?, cursor: self.cursor })
     }
 
-    fn map(self) -> Read<Map<'a, 'de>> {
-        Ok(Map { object: self.cursor.object(self.plan)?, cursor: self.cursor })
+    fn map(self, fields: Option<Fields>) -> Read<Map<'a, 'de>> {
+        let only = fields.filter(|_| self.cursor.skips_unknown_fields);
+        Ok(Map { object: self.cursor.object(self.plan)?, cursor: self.cursor, only })
+    }
+
+    fn visit_map<V: Visitor<'de>>(self, fields: Option<Fields>, visitor: V) -> Read<V::Value> {
+        let mut map = self.map(fields)?;
+        let value = visitor.visit_map(&mut map);
+        map.end(value.is_ok()).and(value)
     }
 }
 
@@ -113,20 +122,23 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
         }
     );
 
+    methods!(deserialize_map() => |this, visitor| this.visit_map(None, visitor));
+
     // Unlike serde_json, this never fills a struct from a list.
-    methods!(deserialize_map() deserialize_struct(&'static str, &'static [&'static str])
-        => |this, visitor| {
-            let mut map = this.map()?;
-            let value = visitor.visit_map(&mut map);
-            map.end(value.is_ok()).and(value)
-        }
-    );
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &str,
+        fields: Fields,
+        visitor: V,
+    ) -> Read<V::Value> {
+        self.visit_map(Some(fields), visitor)
+    }
 
     methods!(deserialize_enum(&'static str, &'static [&'static str]) => |this, visitor| {
         if this.cursor.peek()? == Peek::String {
             return visitor.visit_enum(Variant { name: &this.cursor.string(this.plan)?, content: None });
         }
-        let mut map = this.map()?;
+        let mut map = this.map(None)?;
         let value = visitor.visit_enum(map.variant()?);
         map.end(value.is_ok()).and(value)
     });
@@ -186,12 +198,20 @@ impl<'de> de::SeqAccess<'de> for Seq<'_, 'de> {
 struct Map<'a, 'de> {
     cursor: &'a mut Cursor<'de>,
     object: InObject<'de>,
+    /// If set, any other key is skipped.
+    only: Option<Fields>,
 }
 
 impl<'de> Map<'_, 'de> {
     #[inline]
     fn next(&mut self) -> Read<bool> {
-        if self.object.ended { Ok(false) } else { self.cursor.member(&mut self.object) }
+        while !self.object.ended && self.cursor.member(&mut self.object)? {
+            if self.only.is_none_or(|fields| fields.contains(&&*self.object.key)) {
+                return Ok(true);
+            }
+            Reader { cursor: &mut *self.cursor, plan: self.object.value }.skip()?;
+        }
+        Ok(false)
     }
 
     #[inline]
@@ -296,6 +316,8 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
     }
 
     methods!(tuple_variant(usize) => |this, visitor| this.read(|content| content.deserialize_seq(visitor)));
-    methods!(struct_variant(&'static [&'static str])
-        => |this, visitor| this.read(|content| content.deserialize_map(visitor)));
+
+    fn struct_variant<V: Visitor<'de>>(self, fields: Fields, visitor: V) -> Read<V::Value> {
+        self.read(|content| content.visit_map(Some(fields), visitor))
+    }
 }

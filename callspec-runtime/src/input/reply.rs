@@ -15,7 +15,9 @@ pub(crate) fn read_text<T>(
 ) -> Result<T, ValidationError> {
     let mut value = None;
     let mut fill = |reader: Reader<'_, '_>| deserialize(reader).map(|read| value = Some(read));
-    run(Cursor::unchecked(text), plan::ANY, &mut fill)?;
+    let mut cursor = Cursor::unchecked(text);
+    cursor.skips_unknown_fields = true;
+    run(cursor, plan::ANY, &mut fill)?;
     Ok(value.expect("`run` succeeds only after a value was read"))
 }
 

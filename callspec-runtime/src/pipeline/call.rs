@@ -1,27 +1,35 @@
-//! The steps that a route's generated code takes. They are generic over the state, the caller or
-//! the input, but not over the route, so routes share their compiled code.
+//! The steps of a call, up to its output. They are generic over the state, the caller and the guards
+//! but not over the route, so routes share their compiled code.
 
 use std::fmt;
+use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll};
 
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::{self, FromRef};
 use axum::http::request::Parts;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::Guard;
 use super::body::{self, Limits};
-use crate::failure::{FailureEnum, Stop, err};
+use super::guard::Guards;
+use crate::failure::{FailureEnum, Stop};
 use crate::input::Check;
 use crate::output;
-use crate::route::{self, Auth, Authenticate, Lent};
+use crate::route::{Caller, Lent};
 
-/// A route at work. It ends with the output as JSON, or with the reason for none.
-pub type Pending = Pin<Box<dyn Future<Output = Result<Vec<u8>, Stop>> + Send>>;
+/// The output as JSON, or the reason for none.
+type Ending = Result<Vec<u8>, Stop>;
+
+/// A route at work.
+pub type Pending = Pin<Box<dyn Future<Output = Ending> + Send>>;
 
 pub type Serve<S> = fn(Call<S>) -> Pending;
+
+/// A route's own part: it reads its input, and calls its resolver.
+type Start<S, C, G> = fn(Admitted<'_, S>, C, G) -> Result<Pin<Box<dyn Resolver>>, Stop>;
 
 /// What any state must be, in one word.
 pub trait State: Send + Sync + 'static {}
@@ -44,43 +52,29 @@ pub struct Call<S> {
     pub(super) site: Arc<Site<S>>,
 }
 
-impl<S: Send + Sync> Call<S> {
-    /// For `auth = U`.
-    pub async fn authenticate<U: Authenticate<S>>(&mut self) -> Result<Auth<U>, Stop> {
-        self.identify().await?.ok_or_else(|| Stop::new(&err::unauthorized()))
-    }
-
-    /// For `Option<Auth<U>>` on an open route.
-    pub async fn identify<U: Authenticate<S>>(&mut self) -> Result<Option<Auth<U>>, Stop> {
-        match route::authenticate(&self.request, &*self.site.state).await {
-            Ok(user) => Ok(user.map(Auth)),
-            Err(failure) => Err(Stop::new(failure.fault())),
-        }
-    }
-
-    /// Lets guards see the caller.
-    pub fn lend<U: Send + 'static>(&mut self, user: impl Into<Option<Auth<U>>>) -> Lent<U> {
-        let lent = Lent::new(user.into().map(|Auth(user)| user));
-        self.request.extensions.insert(lent.clone());
-        lent
-    }
-
-    pub async fn guard<G: Guard<S, F, PROBED>, F: FailureEnum, const PROBED: bool>(
-        &mut self,
-    ) -> Result<G, Stop> {
-        G::admit(&mut self.request, &self.site.state)
-            .await
-            .map_err(|failure| Stop::new(failure.fault()))
-    }
-
-    pub fn state<T: FromRef<S>>(&self) -> extract::State<T> {
-        extract::State(T::from_ref(&self.site.state))
-    }
-
-    /// Receives the body.
-    pub async fn input(&mut self) -> Result<Input<'_>, Stop> {
-        let bytes = body::receive(&self.request.headers, &mut self.body, self.site.limits).await?;
-        Ok(Input { bytes, check: &self.site.check })
+impl<S: State> Call<S> {
+    /// The caller `C` comes first, then the guards `G` in their order, and only then is the body
+    /// read. `F` is the enum that declares the guards' rejections.
+    pub fn run<C: Caller<S>, G: Guards<S, F>, F>(mut self, start: Start<S, C, G>) -> Pending {
+        Box::pin(async move {
+            let Self { request, body, site } = &mut self;
+            let mut caller = C::identify(request, &site.state)
+                .await
+                .map_err(|failure| Stop::new(failure.fault()))?;
+            let guards = match G::none() {
+                Some(none) => none,
+                None => {
+                    let lent = Lent::new(caller, request);
+                    let guards = G::admit(request, &site.state).await?;
+                    caller = lent.take();
+                    guards
+                }
+            };
+            let body = body::receive(&request.headers, body, site.limits).await?;
+            let mut resolver = start(Admitted { body: &body, site }, caller, guards)?;
+            drop(body);
+            poll_fn(|cx| resolver.as_mut().poll_to_json(cx)).await
+        })
     }
 }
 
@@ -90,42 +84,68 @@ impl<S> fmt::Debug for Call<S> {
     }
 }
 
-/// A body that has arrived whole, and is yet to be checked.
-pub struct Input<'a> {
-    bytes: Bytes,
-    check: &'a Check,
+/// A call whose body has arrived, and is yet to be checked.
+#[doc(hidden)]
+pub struct Admitted<'a, S> {
+    body: &'a [u8],
+    site: &'a Site<S>,
 }
 
-impl Input<'_> {
-    pub fn read<T: DeserializeOwned>(self) -> Result<T, Stop> {
-        match self.check.read(&self.bytes) {
+impl<S> Admitted<'_, S> {
+    pub fn input<T: DeserializeOwned>(&self) -> Result<T, Stop> {
+        match self.site.check.read(self.body) {
             Ok(input) => Ok(input),
             Err(invalid) => Err(Stop::new(&invalid)),
         }
     }
 
     /// For a route that takes `{}`.
-    pub fn nothing(self) -> Result<(), Stop> {
-        self.read().map(|IgnoredAny| ())
+    pub fn no_input(&self) -> Result<(), Stop> {
+        self.input().map(|IgnoredAny| ())
+    }
+
+    pub fn state<T: FromRef<S>>(&self) -> extract::State<T> {
+        extract::State(T::from_ref(&self.site.state))
     }
 }
 
-impl fmt::Debug for Input<'_> {
+impl<S> fmt::Debug for Admitted<'_, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Input").finish_non_exhaustive()
+        f.debug_struct("Admitted").finish_non_exhaustive()
     }
 }
 
-/// Writes what a resolver returned.
-pub fn reply<T: Serialize, F: FailureEnum>(result: Result<T, F>) -> Result<Vec<u8>, Stop> {
-    match &result {
-        Ok(value) => to_json(value),
-        Err(failure) => Err(Stop::new(failure.fault())),
+/// A resolver's future, with its types erased. As a method of that future, the only code that depends
+/// on a resolver's body is compiled with the resolver's module, so an edit rebuilds little else.
+#[doc(hidden)]
+pub trait Resolver: Send {
+    fn poll_to_json(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Ending>;
+}
+
+impl<T: Serialize, F: FailureEnum, R: Future<Output = Result<T, F>> + Send> Resolver for R {
+    fn poll_to_json(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Ending> {
+        match &self.poll(cx) {
+            Poll::Ready(Ok(value)) => Poll::Ready(to_json(value)),
+            Poll::Ready(Err(failure)) => Poll::Ready(Err(Stop::new(failure.fault()))),
+            Poll::Pending => Poll::Pending,
+        }
     }
 }
 
-fn to_json<T: Serialize>(value: &T) -> Result<Vec<u8>, Stop> {
+/// Names the bounds apart, so that the compiler blames the type that fails one.
+pub fn resolve<T, F, R>(future: R) -> Result<Pin<Box<dyn Resolver>>, Stop>
+where
+    T: Serialize,
+    F: FailureEnum,
+    R: Future<Output = Result<T, F>> + Send + 'static,
+{
+    Ok(Box::pin(future))
+}
+
+fn to_json<T: Serialize>(value: &T) -> Ending {
     let mut json = Vec::with_capacity(output::FIRST_CAPACITY);
-    output::write(&mut json, value).map_err(Stop::Failed)?;
-    Ok(json)
+    match output::write(&mut json, value) {
+        Ok(()) => Ok(json),
+        Err(error) => Err(Stop::Failed(error)),
+    }
 }

@@ -11,7 +11,38 @@ use axum::http::request::Parts;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use crate::failure::DeclaredOn;
+use crate::failure::{DeclaredOn, FailureEnum, Stop};
+
+/// A route's guards, as a list `(A, (B, ()))`.
+pub trait Guards<S, F>: Sized + Send + 'static {
+    /// The empty list, which needs no work.
+    fn none() -> Option<Self> {
+        None
+    }
+
+    fn admit(request: &mut Parts, state: &S) -> impl Future<Output = Result<Self, Stop>> + Send;
+}
+
+impl<S: Sync, F> Guards<S, F> for () {
+    fn none() -> Option<Self> {
+        Some(())
+    }
+
+    async fn admit(_: &mut Parts, _: &S) -> Result<Self, Stop> {
+        Ok(())
+    }
+}
+
+impl<S: Sync, F: FailureEnum, G, Rest> Guards<S, F> for (G, Rest)
+where
+    G: Guard<S, F, true> + 'static,
+    Rest: Guards<S, F>,
+{
+    async fn admit(request: &mut Parts, state: &S) -> Result<Self, Stop> {
+        let first = G::admit(request, state).await.map_err(|failure| Stop::new(failure.fault()))?;
+        Ok((first, Rest::admit(request, state).await?))
+    }
+}
 
 /// An extractor whose rejection `F` declares. `PROBED` holds the result of [`declared`]: where that
 /// did not compile, the compiler does not report this bound as well.

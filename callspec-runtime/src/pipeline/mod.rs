@@ -1,8 +1,8 @@
 //! The life of a call, the same on every surface: authenticate, extract, validate, resolve, catch,
 //! capture and log.
 //!
-//! A route's generated code takes the first four steps through [`Call`]. [`Running`] polls it, and
-//! hands what comes out to the edge.
+//! [`Call::run`] takes the first four steps. [`Running`] polls it, and hands what comes out to the
+//! edge.
 
 mod abandoned;
 pub(crate) mod body;
@@ -15,7 +15,7 @@ mod observe;
 mod running;
 
 pub use abandoned::drain;
-pub use call::{Call, Pending, Serve, State, reply};
+pub use call::{Call, Pending, Serve, State, resolve};
 pub(crate) use capture::random_trace_id;
 pub use capture::{ConsoleCapture, ErrorCapture};
 pub(crate) use edge::{log_unhandled, poll_catching};

@@ -31,16 +31,32 @@ pub trait Authenticate<S>: Sized + Send + 'static {
 #[derive(Clone, Copy, Debug)]
 pub struct Auth<U>(pub U);
 
-/// `Ok(None)` means that there was no token. A bad one is an error.
-pub(crate) async fn authenticate<U: Authenticate<S>, S: Sync>(
-    request: &Parts,
-    state: &S,
-) -> Result<Option<U>, Failure> {
-    let Some(token) = bearer_token(request)? else { return Ok(None) };
-    match U::authenticate(token, request, state).await? {
-        None => Err(err::unauthorized().into()),
-        user => Ok(user),
+/// What a route knows of its caller: `Auth<U>`, `Option<Auth<U>>`, or nothing.
+pub trait Caller<S>: Sized + Send + 'static {
+    fn identify(request: &Parts, state: &S) -> impl Future<Output = Result<Self, Failure>> + Send;
+}
+
+impl<S: Sync> Caller<S> for () {
+    async fn identify(_: &Parts, _: &S) -> Result<Self, Failure> {
+        Ok(())
     }
+}
+
+impl<S: Sync, U: Authenticate<S>> Caller<S> for Option<Auth<U>> {
+    async fn identify(request: &Parts, state: &S) -> Result<Self, Failure> {
+        let Some(token) = bearer_token(request)? else { return Ok(None) };
+        required(U::authenticate(token, request, state).await?.map(Auth)).map(Some)
+    }
+}
+
+impl<S: Sync, U: Authenticate<S>> Caller<S> for Auth<U> {
+    async fn identify(request: &Parts, state: &S) -> Result<Self, Failure> {
+        required(Option::identify(request, state).await?)
+    }
+}
+
+fn required<U>(caller: Option<Auth<U>>) -> Result<Auth<U>, Failure> {
+    caller.ok_or_else(|| err::unauthorized().into())
 }
 
 /// Another scheme, such as the `Basic` of a proxy in front, counts as no token.
@@ -60,29 +76,32 @@ fn bearer_token(request: &Parts) -> Result<Option<&str>, err::Unauthorized> {
 }
 
 /// The caller, while guards may look at it. The route takes it back before its resolver runs.
-#[derive(Debug)]
-pub struct Lent<U>(Arc<Mutex<Option<U>>>);
+pub(crate) struct Lent<C>(Arc<Mutex<Option<C>>>);
 
-impl<U> Lent<U> {
-    pub(crate) fn new(user: Option<U>) -> Self {
-        Self(Arc::new(Mutex::new(user)))
+impl<C: Send + 'static> Lent<C> {
+    pub(crate) fn new(caller: C, request: &mut Parts) -> Self {
+        let lent = Self(Arc::new(Mutex::new(Some(caller))));
+        request.extensions.insert(lent.clone());
+        lent
     }
 
-    /// For `Option<Auth<U>>` on an open route.
-    pub fn take_optional(self) -> Option<Auth<U>> {
-        self.lock().take().map(Auth)
+    pub(crate) fn take(self) -> C {
+        self.lock().take().expect("guards get only copies of the caller")
     }
 
-    pub fn take(self) -> Auth<U> {
-        self.take_optional().expect("guards get only copies of the caller")
+    fn copy(request: &Parts) -> Option<C>
+    where
+        C: Clone,
+    {
+        request.extensions.get::<Self>()?.lock().clone()
     }
 
-    fn lock(&self) -> MutexGuard<'_, Option<U>> {
+    fn lock(&self) -> MutexGuard<'_, Option<C>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl<U> Clone for Lent<U> {
+impl<C> Clone for Lent<C> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0))
     }
@@ -92,13 +111,11 @@ impl<S: Sync, U: Authenticate<S> + Clone> FromRequestParts<S> for Auth<U> {
     type Rejection = AuthRejection<U>;
 
     async fn from_request_parts(request: &mut Parts, state: &S) -> Result<Self, Self::Rejection> {
-        let lent = request.extensions.get::<Lent<U>>().map(|lent| lent.lock().clone());
-        let user = match lent {
-            Some(user) => Ok(user),
-            None => authenticate(request, state).await,
+        let caller = match Lent::<Self>::copy(request).map(Some).or_else(|| Lent::copy(request)) {
+            Some(lent) => required(lent),
+            None => Self::identify(request, state).await,
         };
-        user.and_then(|user| Ok(Self(user.ok_or_else(err::unauthorized)?)))
-            .map_err(|failure| AuthRejection(failure, PhantomData))
+        caller.map_err(|failure| AuthRejection(failure, PhantomData))
     }
 }
 

@@ -5,7 +5,7 @@ mod definition;
 mod spec;
 
 pub use auth::{Auth, AuthRejection, Authenticate, AuthenticatedBy};
-pub(crate) use auth::{Lent, authenticate};
+pub(crate) use auth::{Caller, Lent};
 pub use definition::{Absent, Access, Contract, Route, RouteDef, Tool};
 pub(crate) use definition::{dedent, split_doc};
 pub use spec::{Routes, Spec, SpecError};

@@ -88,7 +88,7 @@ impl TypeSchema {
     }
 }
 
-/// The schema of `T`, as a [`SchemaFn`].
+/// The schema of `T`, as a `SchemaFn`.
 pub fn schema<T: JsonSchema>(generator: &mut SchemaGenerator) -> Schema {
     generator.subschema_for::<T>()
 }
