@@ -164,3 +164,20 @@ fn retry_after_is_seconds_or_a_date() {
     assert!(wait("Fri, 31 Dec 9999 23:59:59 GMT") > Some(Duration::from_secs(1 << 37)));
     assert_eq!([wait("-1"), wait("soon"), wait("")], [None; 3]);
 }
+
+#[derive(Debug, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Strict {
+    known: u8,
+}
+
+#[callspec::route(auth = none)]
+fn strict() -> Result<Strict, _> {
+    Ok(Strict { known: 0 })
+}
+
+#[tokio::test]
+async fn a_new_field_is_ignored_even_by_a_type_that_denies_unknown_ones() {
+    let client = replying(200, r#"{"new":[{"known":2}],"known":1,"newer":null}"#).await;
+    assert_eq!(client.call(StrictRoute, &()).await.unwrap().known, 1);
+}

@@ -7,9 +7,9 @@ pub mod gallery;
 pub mod generate;
 pub mod http;
 pub mod log;
-pub mod markup;
 #[cfg(doctest)]
 mod manual;
+pub mod markup;
 pub mod nginx;
 pub mod process;
 pub mod signup;
