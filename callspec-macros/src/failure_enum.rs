@@ -66,41 +66,42 @@ impl Declared {
 
     /// Reports and removes the entries that would not compile side by side.
     pub fn check(&mut self, mistakes: &mut Mistakes) {
-        let mut kept = Self::default();
-        for member in self.members.drain(..) {
-            let (ty, variant) = (spelling(&member.ty), &member.variant);
-            if kept.members.iter().any(|known| spelling(&known.ty) == ty) {
-                mistakes.at(&member.ty, format!("`{ty}` is listed twice: remove one"));
-            } else if BUILTINS.iter().any(|builtin| variant == builtin) {
-                let fix = format!(
-                    "builtins need no listing; for your own error, write `{ty} as AnotherName`"
-                );
+        let (mut shown, mut variants, mut internal) = (Vec::new(), Vec::new(), Vec::new());
+        self.members.retain(|Member { ty, variant }| {
+            let (name, variant_name) = (spelling(ty), variant.to_string());
+            let rename = || format!("write `{name} as AnotherName`");
+            if shown.contains(&name) {
+                mistakes.at(ty, format!("`{name}` is listed twice: remove one"));
+            } else if BUILTINS.contains(&variant_name.as_str()) {
+                let fix = format!("builtins need no listing; for your own error, {}", rename());
                 mistakes.at(variant, format!("`{variant}` is the variant of a builtin: {fix}"));
-            } else if kept.members.iter().any(|known| known.variant == *variant) {
+            } else if variants.contains(&variant_name) {
                 mistakes.at(
                     variant,
-                    format!(
-                        "two errors would be the variant `{variant}`: write `{ty} as AnotherName`"
-                    ),
+                    format!("two errors would be the variant `{variant}`: {}", rename()),
                 );
             } else {
-                kept.members.push(member);
+                shown.push(name);
+                variants.push(variant_name);
+                return true;
             }
-        }
-        for ty in self.internal.drain(..) {
-            let name = spelling(&ty);
-            if kept.internal.iter().any(|known| spelling(known) == name) {
+            false
+        });
+        self.internal.retain(|ty| {
+            let name = spelling(ty);
+            if internal.contains(&name) {
                 mistakes.at(ty, format!("`{name}` is listed twice: remove one"));
-            } else if kept.members.iter().any(|known| spelling(&known.ty) == name) {
+            } else if shown.contains(&name) {
                 mistakes.at(
                     ty,
                     format!("`{name}` cannot be both shown to callers and internal: remove one"),
                 );
             } else {
-                kept.internal.push(ty);
+                internal.push(name);
+                return true;
             }
-        }
-        *self = kept;
+            false
+        });
     }
 
     /// The call to the runtime's macro that writes the enum. `head` is its attributes, visibility,

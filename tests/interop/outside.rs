@@ -8,9 +8,9 @@ use std::sync::Mutex;
 use serde_json::json;
 use support::http::Connection;
 use support::process::Server;
+use support::readme;
 use tempfile::TempDir;
 
-const README: &str = include_str!("../../README.md");
 const BY_PATH: &str = concat!("path = '", env!("CARGO_MANIFEST_DIR"), "/../callspec-runtime'");
 
 fn checkout() -> &'static Path {
@@ -53,10 +53,6 @@ fn new_crate(name: &str, dependencies: &str, main: &str) -> TempDir {
     folder
 }
 
-fn readme_block(language: &str) -> &'static str {
-    README.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap()
-}
-
 /// The README's dependencies, with callspec from this source.
 fn readme_dependencies(source: &str) -> String {
     let line = |line: &str| {
@@ -66,11 +62,11 @@ fn readme_dependencies(source: &str) -> String {
             format!("{line}\n")
         }
     };
-    readme_block("toml").lines().map(line).collect()
+    readme::block("toml").lines().map(line).collect()
 }
 
 async fn assert_readme_example_works(name: &str, dependencies: &str) {
-    run(new_crate(name, dependencies, readme_block("rust,no_run")).path(), "cargo", &["build"]);
+    run(new_crate(name, dependencies, readme::block("rust,no_run")).path(), "cargo", &["build"]);
     let server = Server::start(Command::new(target().join("debug").join(name)).arg("127.0.0.1:0"));
     let mut connection = Connection::open(server.address).await;
     connection.send("/v1/greet", r#"{"name":"Ann"}"#).await;
@@ -240,4 +236,41 @@ fn preserve_order_changes_no_byte_of_the_documents() {
     let ours = support::gallery::spec().documents("/v1", callspec::Visibility::All).unwrap();
     assert_eq!(json!({ "b": 0, "a": 0 }).to_string(), r#"{"a":0,"b":0}"#);
     assert!(theirs == ours.callspec() + &ours.openapi());
+}
+
+/// `cargo expand` is this flag of rustc, and then prettyplease.
+#[test]
+fn the_whole_expansion_of_a_route() {
+    let main = "
+        mod types {}
+        /// Create an account
+        #[callspec::route(auth = none, errors(UserExists), internal(StorageError))]
+        pub async fn register(input: NewUser, State(db): State<Db>) -> Result<User, _> {
+            Ok(db.insert(input).await?)
+        }";
+    let folder = new_crate("expanded", &readme_dependencies(BY_PATH), main);
+    let built = run(folder.path(), "cargo", &["build", "-p", "callspec", "--message-format=json"]);
+    let mut artifacts = built.lines().map(|line| line.parse::<serde_json::Value>().unwrap());
+    let library =
+        artifacts.rfind(|artifact| artifact["target"]["name"] == "callspec").unwrap()["filenames"]
+            [0]
+        .take();
+
+    let mut rustc = Command::new("rustc");
+    rustc.env("RUSTC_BOOTSTRAP", "1").args([
+        "-Zunpretty=expanded",
+        "--edition=2024",
+        "--crate-name=shop",
+        "main.rs",
+    ]);
+    rustc
+        .arg(format!("--extern=callspec={}", library.as_str().unwrap()))
+        .arg("-L")
+        .arg(target().join("debug/deps"));
+    let expanded =
+        String::from_utf8(rustc.current_dir(folder.path()).output().unwrap().stdout).unwrap();
+    let pretty = prettyplease::unparse(&syn::parse_file(&expanded).unwrap());
+    insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
+        insta::assert_snapshot!("route", pretty.split_once("mod types {}\n").unwrap().1);
+    });
 }

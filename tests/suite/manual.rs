@@ -2,11 +2,7 @@
 
 use std::fs;
 
-const README: &str = include_str!("../../README.md");
-
-fn block(language: &str) -> &'static str {
-    README.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap()
-}
+use support::readme::{README, block};
 
 #[test]
 fn the_example_is_hello() {

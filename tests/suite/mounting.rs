@@ -144,3 +144,40 @@ async fn behind_cors_the_preflight_passes_and_failures_carry_its_headers() {
         );
     }
 }
+
+#[test]
+fn an_untagged_enum_mounts_unless_an_earlier_variant_would_misread_a_later_one() {
+    macro_rules! mounts {
+        ($(#[$attr:meta])* { $($variants:tt)* }) => {{
+            #[derive(Deserialize, JsonSchema)]
+            #[serde(untagged)]
+            #[allow(dead_code)]
+            $(#[$attr])*
+            enum Input { $($variants)* }
+
+            #[route(auth = none)]
+            fn call(_input: Input) -> Result<(), _> {
+                Ok(())
+            }
+            Spec::new("Test", "1").route(CallRoute).mount("/v1", (), Options::default()).is_ok()
+        }};
+    }
+    use support::gallery::{Point, Wide};
+
+    #[derive(Deserialize, JsonSchema)]
+    #[expect(dead_code)]
+    struct Wider {
+        seq: u8,
+        more: u8,
+    }
+
+    assert!(!mounts!({ A { q: Option<String> }, B { q: String, page: u8 } }));
+    assert!(!mounts!({ A(Vec<Wide>), B(Vec<Wider>) }));
+    assert!(!mounts!({ A { inner: Wide }, B { inner: Wider } }));
+    assert!(!mounts!({ A(Point), B(Vec<u8>) }));
+
+    assert!(mounts!({ B(Vec<Wider>), A(Vec<Wide>) }));
+    assert!(mounts!({ A { q: u8 }, B { q: String, page: u8 } }));
+    assert!(mounts!({ One(Point), Many(Vec<Point>), Other(serde_json::Value) }));
+    assert!(mounts!(#[serde(deny_unknown_fields)] { A { q: u8 }, B { q: u8, page: u8 } }));
+}

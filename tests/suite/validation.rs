@@ -11,6 +11,8 @@ crate::inputs! {
     route moves(Moves);
     route pay(Pay);
     route pay_all(Vec<PayWithNote>);
+    route pay_by(PayBy);
+    route narrowing(Narrowing);
     route find(Find);
     route external(External);
     route internal(Internal);
@@ -42,6 +44,14 @@ crate::inputs! {
         pub struct Tip { tip_cents: u32 }
         #[serde(try_from = "u8")]
         pub struct Even(u8);
+
+        pub struct PayBy { id: Option<Id>, #[serde(flatten)] method: Option<Method>, #[serde(flatten)] cap: Option<FullCap> }
+        #[serde(tag = "kind")]
+        pub enum Method { Cash, Card { digits: u8, code: Even } }
+        #[serde(untagged)]
+        pub enum Id { Number(u8), Text(String) }
+        #[serde(untagged)]
+        pub enum Narrowing { Named { page: String, name: String }, Page { page: u8, step: Even }, Plain { page: u8, size: u8 }, First {} }
 
         #[serde(untagged)]
         pub enum Find { Any { q: String }, Page { page: u32 } }
@@ -126,6 +136,28 @@ async fn part_of_a_flattened_option_is_refused_and_not_dropped() {
     );
     let odd = r#"[{"currency":"EUR","step":3,"max_cents":5}]"#;
     assert_eq!(check("payAll", odd).await, json!({ "0.step": "is not valid" }));
+}
+
+#[tokio::test]
+async fn a_flattened_enum_or_a_variant_is_not_dropped_for_a_value_that_only_serde_refuses() {
+    for (route, body, bad) in [
+        ("payBy", r#"{"id":"a"}"#, None),
+        (
+            "payBy",
+            r#"{"kind":"Card","digits":1,"code":2,"id":"a","max_cents":1,"currency":"EUR"}"#,
+            None,
+        ),
+        ("payBy", r#"{"kind":"Card","digits":1.0,"code":2}"#, Some("digits")),
+        ("payBy", r#"{"kind":"Card","digits":1,"code":3}"#, Some("code")),
+        ("payBy", r#"{"max_cents":1,"currency":"EUR","step":3,"id":"a"}"#, Some("step")),
+        ("narrowing", r#"{"page":1,"step":2}"#, None),
+        ("narrowing", r#"{"size":1,"page":1}"#, None),
+        ("narrowing", r#"{"page":1,"step":3}"#, Some("step")),
+    ] {
+        let answer = check(route, body).await;
+        let keys = answer.as_object().map(|errors| errors.keys().map(String::as_str).collect());
+        assert_eq!(keys, bad.map(|key| vec![key]), "{body}: {answer}");
+    }
 }
 
 #[tokio::test]

@@ -12,5 +12,6 @@ mod manual;
 pub mod markup;
 pub mod nginx;
 pub mod process;
+pub mod readme;
 pub mod signup;
 pub mod tools;

@@ -171,15 +171,17 @@ impl Options {
 
 /// A misspelt option is reported, and then read as the one that was meant.
 fn recognize(key: &Ident, mistakes: &mut Mistakes) -> Option<(&'static str, &'static str)> {
-    let names = OPTIONS.map(|(name, _)| name);
-    let meant = closest(&key.to_string(), &names);
-    match meant {
-        Some(name) if key == name => {}
-        Some(name) => mistakes.at(key, format!("unknown option `{key}`: did you mean `{name}`?")),
-        None => {
-            mistakes.at(key, format!("unknown option `{key}`: use one of `{}`", names.join("`, `")))
-        }
+    let typed = key.to_string();
+    if let Some(option) = OPTIONS.iter().find(|(name, _)| *name == typed) {
+        return Some(*option);
     }
+    let names = OPTIONS.map(|(name, _)| name);
+    let meant = closest(&typed, &names);
+    let fix = match meant {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("use one of `{}`", names.join("`, `")),
+    };
+    mistakes.at(key, format!("unknown option `{key}`: {fix}"));
     OPTIONS.into_iter().find(|(name, _)| Some(*name) == meant)
 }
 

@@ -43,17 +43,26 @@ impl<'a, 'de> Reader<'a, 'de> {
         let only = fields.filter(|_| self.cursor.skips_unknown_fields);
         Ok(Map { object: self.cursor.object(self.plan)?, cursor: self.cursor, only })
     }
-
-    fn visit_map<V: Visitor<'de>>(self, fields: Option<Fields>, visitor: V) -> Read<V::Value> {
-        let mut map = self.map(fields)?;
-        let value = visitor.visit_map(&mut map);
-        map.end(value.is_ok()).and(value)
-    }
 }
 
 #[cold]
 fn invalid() -> Misread {
     Misread::new(messages::INVALID)
+}
+
+/// Lets a visitor read a container, and then makes sure that it has read all of it. Plain matches
+/// spare each input type its own copies of `Result`'s methods.
+macro_rules! to_the_end {
+    ($container:ident = $start:expr, $visit:expr) => {{
+        let mut $container = $start?;
+        match $visit {
+            Ok(value) => match $container.end() {
+                Ok(()) => Ok(value),
+                Err(misread) => Err(misread),
+            },
+            Err(misread) => Err(misread),
+        }
+    }};
 }
 
 /// Defines `deserialize_*` methods that differ only in their names and ignored arguments.
@@ -115,32 +124,25 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
     });
 
     methods!(deserialize_seq() deserialize_tuple(usize) deserialize_tuple_struct(&'static str, usize)
-        => |this, visitor| {
-            let mut seq = this.seq()?;
-            let value = visitor.visit_seq(&mut seq);
-            seq.end(value.is_ok()).and(value)
-        }
-    );
+        => |this, visitor| to_the_end!(seq = this.seq(), visitor.visit_seq(&mut seq)));
 
-    methods!(deserialize_map() => |this, visitor| this.visit_map(None, visitor));
+    methods!(deserialize_map() => |this, visitor| to_the_end!(map = this.map(None), visitor.visit_map(&mut map)));
 
     // Unlike serde_json, this never fills a struct from a list.
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &str,
+        _: &'static str,
         fields: Fields,
         visitor: V,
     ) -> Read<V::Value> {
-        self.visit_map(Some(fields), visitor)
+        to_the_end!(map = self.map(Some(fields)), visitor.visit_map(&mut map))
     }
 
     methods!(deserialize_enum(&'static str, &'static [&'static str]) => |this, visitor| {
         if this.cursor.peek()? == Peek::String {
             return visitor.visit_enum(Variant { name: &this.cursor.string(this.plan)?, content: None });
         }
-        let mut map = this.map(None)?;
-        let value = visitor.visit_enum(map.variant()?);
-        map.end(value.is_ok()).and(value)
+        to_the_end!(map = this.map(None), visitor.visit_enum(map.variant()?))
     });
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
@@ -178,8 +180,8 @@ impl<'de> Seq<'_, 'de> {
 
     /// A visitor that has all it wants, such as a tuple's, does not ask for the end.
     #[inline]
-    fn end(&mut self, succeeded: bool) -> Read<()> {
-        if succeeded && self.next()?.is_some() { Err(invalid()) } else { Ok(()) }
+    fn end(&mut self) -> Read<()> {
+        if self.next()?.is_some() { Err(invalid()) } else { Ok(()) }
     }
 }
 
@@ -215,8 +217,8 @@ impl<'de> Map<'_, 'de> {
     }
 
     #[inline]
-    fn end(&mut self, succeeded: bool) -> Read<()> {
-        if succeeded && self.next()? { Err(invalid()) } else { Ok(()) }
+    fn end(&mut self) -> Read<()> {
+        if self.next()? { Err(invalid()) } else { Ok(()) }
     }
 
     fn variant(&mut self) -> Read<Variant<'_, 'de>> {
@@ -318,6 +320,6 @@ impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
     methods!(tuple_variant(usize) => |this, visitor| this.read(|content| content.deserialize_seq(visitor)));
 
     fn struct_variant<V: Visitor<'de>>(self, fields: Fields, visitor: V) -> Read<V::Value> {
-        self.read(|content| content.visit_map(Some(fields), visitor))
+        self.read(|content| content.deserialize_struct("", fields, visitor))
     }
 }

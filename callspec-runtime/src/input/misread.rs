@@ -27,8 +27,13 @@ struct Place {
     steps: Vec<Step<'static>>,
 }
 
-/// The errors made in one run, by the field that was missing, or `None` for any other cause.
-pub(super) type Tally = BTreeMap<Option<&'static str>, usize>;
+/// The errors made in one run, by their cause.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) missing: BTreeMap<&'static str, usize>,
+    pub(super) spoiled: usize,
+    pub(super) other: usize,
+}
 
 thread_local! {
     static MADE: Cell<u64> = const { Cell::new(0) };
@@ -81,24 +86,22 @@ pub(super) fn attempt(
 
 /// Like [`attempt`], but tells the dropped errors apart. `None` if the read fails.
 pub(super) fn tally(bytes: usize, read: impl FnOnce() -> Result<(), Misread>) -> Option<Tally> {
-    TALLY.set(Some(Tally::new()));
+    TALLY.set(Some(Tally::default()));
     let read = attempt(bytes, read);
     TALLY.take().filter(|_| read.is_ok())
 }
 
 impl Misread {
     pub(super) fn new(message: &'static str) -> Self {
-        Self::counted(message, None)
+        Self::counted(message, |tally| tally.other += 1)
     }
 
-    fn counted(message: &'static str, missing: Option<&'static str>) -> Self {
+    fn counted(message: &'static str, count: impl FnOnce(&mut Tally)) -> Self {
         MADE.set(MADE.get() + 1);
         if MADE.get().is_multiple_of(Budget::ERRORS_BETWEEN_LOOKS) {
             Budget::look();
         }
-        TALLY.with_borrow_mut(|tally| {
-            tally.iter_mut().for_each(|tally| *tally.entry(missing).or_default() += 1)
-        });
+        TALLY.with_borrow_mut(|tally| tally.as_mut().map(count));
         Self::uncounted(message)
     }
 
@@ -109,7 +112,7 @@ impl Misread {
     fn refusing(found: Unexpected<'_>, message: &'static str) -> Self {
         match found {
             // JSON has no bytes: this is the stand-in for a value under test.
-            Unexpected::Bytes(_) => Self::uncounted(message),
+            Unexpected::Bytes(_) => Self::counted(message, |tally| tally.spoiled += 1),
             _ => Self::new(message),
         }
     }
@@ -142,7 +145,8 @@ impl de::Error for Misread {
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Self::counted(messages::REQUIRED, Some(field)).under_key(field)
+        let count = |tally: &mut Tally| *tally.missing.entry(field).or_default() += 1;
+        Self::counted(messages::REQUIRED, count).under_key(field)
     }
 }
 

@@ -37,7 +37,25 @@ use shape::Shapes;
 use validator::Validator;
 
 /// Runs one type's `Deserialize`, so that everything around it is compiled once for all types.
-type Fill<'a> = dyn FnMut(Reader<'_, '_>) -> Result<(), Misread> + 'a;
+pub(crate) trait Fill {
+    fn fill(&mut self, reader: Reader<'_, '_>) -> Result<(), Misread>;
+}
+
+impl<T: DeserializeOwned> Fill for Option<T> {
+    fn fill(&mut self, reader: Reader<'_, '_>) -> Result<(), Misread> {
+        // The runs that test for lost fields come later, and must not replace the real one.
+        let is_real = reader.cursor.spoiled.is_none();
+        match T::deserialize(reader) {
+            Ok(value) => {
+                if is_real {
+                    *self = Some(value);
+                }
+                Ok(())
+            }
+            Err(misread) => Err(misread),
+        }
+    }
+}
 
 /// A schema, ready to check bodies.
 pub(crate) struct Check {
@@ -45,28 +63,17 @@ pub(crate) struct Check {
     validator: Validator,
     schema: Value,
     shapes: OnceLock<Shapes>,
-    signs: OnceLock<BTreeMap<shape::Id, swallowed::Signs>>,
+    suspects: OnceLock<BTreeMap<shape::Id, swallowed::Suspects>>,
 }
 
 impl Check {
     /// The error says what is wrong with the schema.
     pub(crate) fn new(schema: Value) -> Result<Self, String> {
         let (validator, plans) = (validator::compile(&schema)?, Plans::new(&schema));
-        Ok(Self { plans, validator, schema, shapes: OnceLock::new(), signs: OnceLock::new() })
+        Ok(Self { plans, validator, schema, shapes: OnceLock::new(), suspects: OnceLock::new() })
     }
 
-    pub(crate) fn read<T: DeserializeOwned>(&self, body: &[u8]) -> Result<T, ValidationError> {
-        let mut input = None;
-        self.fill(body, &mut |reader| {
-            // The runs that test for lost fields come later, and must not replace the real one.
-            let slot = if reader.cursor.spoiled.is_none() { &mut input } else { &mut None };
-            *slot = Some(T::deserialize(reader)?);
-            Ok(())
-        })?;
-        Ok(input.expect("`fill` succeeds only after a value was read"))
-    }
-
-    fn fill(&self, body: &[u8], fill: &mut Fill<'_>) -> Result<(), ValidationError> {
+    pub(crate) fn read(&self, body: &[u8], fill: &mut dyn Fill) -> Result<(), ValidationError> {
         let body = body.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(body);
         let body = if body.trim_ascii_start().is_empty() { b"{}" } else { body };
         let text = str::from_utf8(body).map_err(|_| at_root(messages::NOT_UTF_8))?;
@@ -99,13 +106,13 @@ impl Check {
         &self,
         errors: u64,
         text: &str,
-        fill: &mut Fill<'_>,
+        fill: &mut dyn Fill,
     ) -> Result<(), ValidationError> {
         if errors == 0 {
             return Ok(());
         }
-        let signs = self.signs.get_or_init(|| swallowed::signs(self.shapes()));
-        swallowed::check(self.shapes(), signs, text, fill)
+        let suspects = self.suspects.get_or_init(|| swallowed::suspects(self.shapes()));
+        swallowed::check(self.shapes(), suspects, text, fill)
     }
 
     fn shapes(&self) -> &Shapes {
@@ -114,9 +121,9 @@ impl Check {
 }
 
 /// Reads the whole text, and says how many errors serde dropped on the way.
-fn run(mut cursor: Cursor<'_>, plan: plan::Id, fill: &mut Fill<'_>) -> Result<u64, Misread> {
+fn run(mut cursor: Cursor<'_>, plan: plan::Id, fill: &mut dyn Fill) -> Result<u64, Misread> {
     misread::attempt(cursor.length(), || {
-        fill(Reader { cursor: &mut cursor, plan }).and_then(|()| cursor.finish())
+        fill.fill(Reader { cursor: &mut cursor, plan }).and_then(|()| cursor.finish())
     })
 }
 

@@ -18,37 +18,60 @@ use super::de::Reader;
 use super::misread::{self, Tally};
 use super::path::{self, Step};
 use super::plan::ANY;
-use super::shape::{Id, Shapes};
+use super::shape::{Id, Shapes, Union};
 use super::{Fill, explain, messages};
 use crate::err::{self, ValidationError};
 
-/// Which of an object's dropped errors mean that data was lost.
-#[derive(Clone)]
-pub(super) struct Signs {
-    /// Fields that are optional to the schema for no visible reason.
-    missing: Vec<String>,
-    /// Any other error, unless an untagged enum inside could be what made it.
-    others: bool,
+/// The fields of one object that may belong to a group which serde can drop.
+pub(super) struct Suspects {
+    /// For each, whether an untagged enum in it makes errors that mean no harm.
+    fields: BTreeMap<String, bool>,
+    /// Those that are optional to the schema for no visible reason, so perhaps required by serde.
+    unexplained: Vec<String>,
 }
 
-/// For each object with optional fields, what to look for when one of them is spoiled.
-pub(super) fn signs(shapes: &Shapes) -> BTreeMap<Id, Signs> {
-    let signs = |id: Id| {
-        let shape = &shapes[id];
-        let optional = || shape.fields.iter().filter(|(name, _)| !shape.required.contains(name));
-        let unexplained =
-            |field: Id| !shapes[field].has_default && !shapes.admits(field, JsonType::Null);
-        optional().next()?;
-        let missing: Vec<_> = optional()
-            .filter(|(_, field)| unexplained(**field))
-            .map(|(name, _)| name.clone())
-            .collect();
-        let others = !below(shapes, id)
-            .iter()
-            .any(|id| shapes[*id].unions.iter().any(|union| union.untagged));
-        (others || !missing.is_empty()).then_some((id, Signs { missing, others }))
+pub(super) fn suspects(shapes: &Shapes) -> BTreeMap<Id, Suspects> {
+    let all = below(shapes, shapes.root);
+    let unions = || all.iter().flat_map(|id| &shapes[*id].unions);
+    let variants: BTreeSet<Id> =
+        unions().flat_map(|union| optional_variants(shapes, union)).collect();
+    let is_noisy = |field| {
+        below(shapes, field).iter().any(|id| shapes[*id].unions.iter().any(|union| union.untagged))
     };
-    below(shapes, shapes.root).into_iter().filter_map(signs).collect()
+
+    let suspects = |&id: &Id| {
+        let shape = &shapes[id];
+        let is_optional = |name: &String| !shape.required.contains(name);
+        let fields =
+            || shape.fields.iter().filter(|(name, _)| is_optional(name) || variants.contains(&id));
+        let unexplained = fields().filter(|(name, field)| {
+            is_optional(name)
+                && !shapes[**field].has_default
+                && !shapes.admits(**field, JsonType::Null)
+        });
+        let unexplained = unexplained.map(|(name, _)| name.clone()).collect();
+        let fields: BTreeMap<_, _> =
+            fields().map(|(name, field)| (name.clone(), is_noisy(*field))).collect();
+        (!fields.is_empty()).then_some((id, Suspects { fields, unexplained }))
+    };
+    all.iter().filter_map(suspects).collect()
+}
+
+/// A flattened `Option` of an enum is a union whose last object has only the fields of all the others.
+fn optional_variants(shapes: &Shapes, union: &Union) -> Vec<Id> {
+    let Some((none, variants)) = union.branches.split_last().filter(|_| union.untagged) else {
+        return Vec::new();
+    };
+    let none = shapes.resolve(*none);
+    let extends_none = |variant: &&Id| {
+        none.required.iter().all(|name| shapes[**variant].fields.contains_key(name))
+    };
+    variants
+        .iter()
+        .filter(extends_none)
+        .copied()
+        .filter(|_| none.types == [JsonType::Object])
+        .collect()
 }
 
 fn below(shapes: &Shapes, id: Id) -> BTreeSet<Id> {
@@ -64,69 +87,64 @@ fn below(shapes: &Shapes, id: Id) -> BTreeSet<Id> {
 /// Runs only after serde has dropped an error, which most types never make it do.
 pub(super) fn check(
     shapes: &Shapes,
-    signs: &BTreeMap<Id, Signs>,
+    suspects: &BTreeMap<Id, Suspects>,
     text: &str,
-    fill: &mut Fill<'_>,
+    fill: &mut dyn Fill,
 ) -> Result<(), ValidationError> {
-    if signs.is_empty() {
+    if suspects.is_empty() {
         return Ok(());
     }
     let document = super::parse(text.as_bytes())?;
-    let root = document.root();
-    // The values of each optional field, across all the objects that have it.
-    let mut suspects = BTreeMap::<(Id, &str), Vec<NodeIdentity>>::new();
-    let faults = explain::walk(shapes, root, &mut |id, object, _| {
-        let optional = shapes[id]
-            .fields
-            .keys()
-            .filter(|name| signs.contains_key(&id) && !shapes[id].required.contains(name));
-        for name in optional {
-            if let Some(value) = member(object, name) {
-                suspects.entry((id, name)).or_default().push(value);
+    // The values of each suspect field, across all the objects that have it.
+    let mut present = BTreeMap::<Id, BTreeMap<&str, Vec<NodeIdentity>>>::new();
+    let faults = explain::walk(shapes, document.root(), &mut |id, object, _| {
+        let Some(Suspects { fields, .. }) = suspects.get(&id) else { return };
+        for (key, value) in object.as_object().iter().flat_map(Object::members) {
+            if let Some((name, _)) = fields.get_key_value(&*key) {
+                present.entry(id).or_default().entry(name).or_default().extend(value.identity());
             }
         }
     });
-    if let Some(faults) = faults {
-        return Err(faults);
-    }
-    if suspects.is_empty() {
-        return Ok(());
+    if faults.is_some() || present.is_empty() {
+        return faults.map_or(Ok(()), Err);
     }
     let mut read = |spoiled: &[NodeIdentity]| {
         let spoiled: HashSet<_> = spoiled.iter().copied().collect();
         let mut cursor = Cursor::unchecked(text);
         cursor.spoiled = Some(&spoiled);
-        misread::tally(text.len(), || fill(Reader { cursor: &mut cursor, plan: ANY }))
+        misread::tally(text.len(), || fill.fill(Reader { cursor: &mut cursor, plan: ANY }))
     };
     let Some(before) = read(&[]) else { return Ok(()) };
 
     let mut lost = Vec::new();
-    for ((id, name), values) in &suspects {
-        let mut vanished = |values: &[NodeIdentity]| vanished(&before, &read(values)?, &signs[id]);
-        if vanished(values).is_some() {
-            let lengths: Vec<usize> = (1..=values.len()).collect();
-            let first = lengths
-                .partition_point(|length| vanished(&values[..*length]).is_none())
-                .min(values.len() - 1);
-            lost.push((*name, values[first], vanished(&values[first..=first]).flatten()));
+    for (id, fields) in &present {
+        let Suspects { fields: noisy, unexplained } = &suspects[id];
+        // A field is in no such group if spoiling it fails the whole read.
+        let is_quiet = fields.iter().all(|(name, values)| !noisy[*name] || read(values).is_none());
+        for (name, values) in fields {
+            let mut cause = |values: &[NodeIdentity]| {
+                let after = read(values)?;
+                // A value that is refused more than once was offered to the variants of an enum.
+                let is_other =
+                    is_quiet && after.other < before.other && after.spoiled <= values.len();
+                missing_sibling(&before, &after, unexplained).map(Some).or(is_other.then_some(None))
+            };
+            if cause(values).is_some() {
+                let lengths: Vec<usize> = (1..values.len()).collect();
+                let first = lengths.partition_point(|length| cause(&values[..*length]).is_none());
+                lost.push((*name, values[first], cause(&values[first..=first]).flatten()));
+            }
         }
     }
-    if lost.is_empty() { Ok(()) } else { Err(locate(shapes, root, &lost)) }
+    if lost.is_empty() { Ok(()) } else { Err(locate(shapes, document.root(), &lost)) }
 }
 
-fn member(object: JsonTextNode<'_>, name: &str) -> Option<NodeIdentity> {
-    object.as_object()?.members().find(|(key, _)| key == name)?.1.identity()
-}
-
-/// A telling error that was made less often after spoiling than before.
-fn vanished(before: &Tally, after: &Tally, signs: &Signs) -> Option<Option<&'static str>> {
-    let tells = |cause: &Option<&str>| {
-        signs.others || cause.is_some_and(|field| signs.missing.iter().any(|name| name == field))
+/// One of `fields` that serde missed less often after spoiling than before.
+fn missing_sibling(before: &Tally, after: &Tally, fields: &[String]) -> Option<&'static str> {
+    let is_rarer = |(field, count): &(&&str, &usize)| {
+        after.missing.get(*field).unwrap_or(&0) < count && fields.iter().any(|name| name == *field)
     };
-    let fewer = |(cause, count): &(&Option<&str>, &usize)| {
-        tells(cause) && after.get(cause).unwrap_or(&0) < count
-    };
-    before.iter().find(fewer).map(|(cause, _)| *cause)
+    before.missing.iter().find(is_rarer).map(|(field, _)| *field)
 }
 
 /// Each lost value comes with its key, and with the sibling that its group lacked, if any.

@@ -1,7 +1,6 @@
 //! Holds the one-pass check to the full one, on random schemas as well as random bodies.
 
 use fastrand::Rng;
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
@@ -101,10 +100,7 @@ fn body(rng: &mut Rng, depth: u8) -> String {
 }
 
 fn is_confirmed(check: &Check, text: &str) -> bool {
-    run(Cursor::new(text, &check.plans), check.plans.root, &mut |reader| {
-        IgnoredAny::deserialize(reader).map(drop)
-    })
-    .is_ok()
+    run(Cursor::new(text, &check.plans), check.plans.root, &mut None::<IgnoredAny>).is_ok()
 }
 
 #[test]
@@ -115,10 +111,11 @@ fn a_body_is_read_exactly_if_the_full_check_accepts_it() {
         for _ in 0..40 {
             let text = body(&mut rng, 2);
             let value: Value = text.parse().unwrap();
+            let mut read = None::<Value>;
             let is_valid =
                 check.validator.is_valid(JsonText::parse(text.as_bytes()).unwrap().root());
             assert_eq!(
-                check.read(text.as_bytes()).ok(),
+                check.read(text.as_bytes(), &mut read).ok().and(read),
                 is_valid.then_some(value),
                 "{text} against {}",
                 check.schema

@@ -97,7 +97,7 @@ fn unwrap(arguments: &str) -> Result<&str, ValidationError> {
 
     match serde_json::from_str(arguments) {
         Ok(Wrapper { input }) if arguments.starts_with('{') => Ok(input.get()),
-        _ => Err((CHECK.read::<IgnoredAny>(arguments.as_bytes()).err())
+        _ => Err((CHECK.read(arguments.as_bytes(), &mut None::<IgnoredAny>).err())
             .unwrap_or_else(|| input::at_root("must have `input` once"))),
     }
 }

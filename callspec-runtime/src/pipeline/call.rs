@@ -93,10 +93,14 @@ pub struct Admitted<'a, S> {
 
 impl<S> Admitted<'_, S> {
     pub fn input<T: DeserializeOwned>(&self) -> Result<T, Stop> {
-        match self.site.check.read(self.body) {
-            Ok(input) => Ok(input),
-            Err(invalid) => Err(Stop::new(&invalid)),
+        let mut input = None;
+        if let Err(invalid) = self.site.check.read(self.body, &mut input) {
+            return Err(Stop::new(&invalid));
         }
+        let Some(input) = input else {
+            unreachable!("`read` succeeds only after a value was read")
+        };
+        Ok(input)
     }
 
     /// For a route that takes `{}`.
@@ -124,8 +128,8 @@ pub trait Resolver: Send {
 
 impl<T: Serialize, F: FailureEnum, R: Future<Output = Result<T, F>> + Send> Resolver for R {
     fn poll_to_json(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Ending> {
-        match &self.poll(cx) {
-            Poll::Ready(Ok(value)) => Poll::Ready(to_json(value)),
+        match self.poll(cx) {
+            Poll::Ready(Ok(value)) => Poll::Ready(to_json(&value)),
             Poll::Ready(Err(failure)) => Poll::Ready(Err(Stop::new(failure.fault()))),
             Poll::Pending => Poll::Pending,
         }

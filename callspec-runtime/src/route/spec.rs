@@ -35,7 +35,7 @@ impl<S> Spec<S> {
 
     /// Adds one route.
     pub fn route<R: Route<S>>(mut self, _route: R) -> Self {
-        self.routes.add::<R>();
+        self.routes.0.push((R::DEF, R::serve));
         self
     }
 

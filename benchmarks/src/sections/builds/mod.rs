@@ -72,10 +72,12 @@ pub fn rebuilds() -> Result<()> {
         edit += 1;
         [&ours, &utoipa][rival].after_edit(edit, "build")
     });
-    let checks = in_turns(7, |rival| [&ours, &derives][rival].after_edit(0, "check"));
+    let [our_check, derives_check, utoipa_check] =
+        in_turns(7, |rival| [&ours, &derives, &utoipa][rival].after_edit(0, "check"));
     table("200 routes in 20 modules, CPU time", "peer");
     row("debug build after editing one resolver, beside axum with utoipa", builds);
-    row("`cargo check` after a touch, beside the derives alone", checks);
+    row("`cargo check` after a touch, beside the derives alone", [our_check, derives_check]);
+    row("the same, beside axum with utoipa", [our_check, utoipa_check]);
     Ok(())
 }
 
