@@ -176,7 +176,7 @@ pub mod __private {
     pub use crate::failure::{Data, ErrorCode, FailureEnum, Fault, HasData, Lifts, Listed, Reply};
     pub use crate::failure::{describe, domain, fault, widen_builtin};
     pub use crate::http::respond;
-    pub use crate::pipeline::{Call, Guard, Pending, Probe, State, Unknown, declared, resolve};
+    pub use crate::pipeline::{Call, Guard, Pending, Probe, Resolve, State, Unknown, declared};
     pub use crate::route::{Absent, Access, AuthenticatedBy, Contract, RouteDef, Tool};
     pub use crate::schema::{data_schema, schema};
     pub use crate::{Auth, Authenticate, DeclaredOn, DomainError, Failure, Internal, Route};

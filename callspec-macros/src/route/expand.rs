@@ -192,7 +192,7 @@ fn serve(route: &Route) -> TokenStream {
     quote_spanned! {span=>
         #call.run::<#caller_type, #guard_types, #declaring>(|#call, #caller, #guards| {
             let #input = #call.#read?;
-            _cs::resolve::<#output, _, _>(#future)
+            _cs::Resolve::resolve::<#output, _>(#future)
         })
     }
 }

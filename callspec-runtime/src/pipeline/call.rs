@@ -136,15 +136,19 @@ impl<T: Serialize, F: FailureEnum, R: Future<Output = Result<T, F>> + Send> Reso
     }
 }
 
-/// Names the bounds apart, so that the compiler blames the type that fails one.
-pub fn resolve<T, F, R>(future: R) -> Result<Pin<Box<dyn Resolver>>, Stop>
-where
-    T: Serialize,
-    F: FailureEnum,
-    R: Future<Output = Result<T, F>> + Send + 'static,
-{
-    Ok(Box::pin(future))
+/// Boxes a resolver's future. For the same reason, this is a method and not a function.
+#[doc(hidden)]
+pub trait Resolve: Sized {
+    /// The bounds are named apart, so that the compiler blames the type that fails one.
+    fn resolve<T: Serialize, F: FailureEnum>(self) -> Result<Pin<Box<dyn Resolver>>, Stop>
+    where
+        Self: Future<Output = Result<T, F>> + Send + 'static,
+    {
+        Ok(Box::pin(self))
+    }
 }
+
+impl<R> Resolve for R {}
 
 fn to_json<T: Serialize>(value: &T) -> Ending {
     let mut json = Vec::with_capacity(output::FIRST_CAPACITY);

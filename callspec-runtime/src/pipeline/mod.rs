@@ -15,7 +15,7 @@ mod observe;
 mod running;
 
 pub use abandoned::drain;
-pub use call::{Call, Pending, Serve, State, resolve};
+pub use call::{Call, Pending, Resolve, Serve, State};
 pub(crate) use capture::random_trace_id;
 pub use capture::{ConsoleCapture, ErrorCapture};
 pub(crate) use edge::{log_unhandled, poll_catching};
