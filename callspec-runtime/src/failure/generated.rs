@@ -1,7 +1,7 @@
 //! The failure enum of a route, or a named one.
 
-/// `#[route]` and `define_errors!` call this once they have checked their lists. The compiler
-/// expands it several times faster than they could build the same tokens.
+/// `#[route]` and `define_errors!` call this once they have checked their lists. It lives here,
+/// beside the builtins and traits that it names.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __failure_enum {

@@ -289,7 +289,7 @@ impl<'de> Cursor<'de> {
     }
 
     /// Keys are half of most bodies, and nearly all are known fields with no escape in them. Those
-    /// are matched byte for byte, which is three times as fast as decoding them.
+    /// are matched byte for byte, which spares decoding them.
     #[inline]
     fn plainly_written_field(&mut self, opener: u8, plan: &'de Objects) -> Option<&'de Field> {
         let rest = self.text.as_bytes().get(self.position()..)?.strip_prefix(&[opener])?;

@@ -5,7 +5,8 @@
 //! 1. [`generate`] runs schemars, and learns which Rust type each definition stands for.
 //! 2. [`rules`] puts back the rules that schemars drops from a field of a named type.
 //! 3. [`objects`] multiplies flattened enums out into plain objects, and closes those of inputs.
-//! 4. [`tidy`] bounds numbers by their Rust type, and makes annotations stable.
+//! 4. [`untagged`] refuses an input whose variants serde would mix up.
+//! 5. [`tidy`] bounds numbers by their Rust type, and makes annotations stable.
 //!
 //! [`names`] then names the types of a whole API, and [`inline`] writes one self-contained schema.
 
