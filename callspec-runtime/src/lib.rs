@@ -53,6 +53,7 @@ mod output;
 mod pipeline;
 mod route;
 mod schema;
+mod text;
 mod types;
 
 /// Gives its options to each route in an inline module, and generates `routes()`.

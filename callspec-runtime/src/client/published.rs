@@ -8,12 +8,13 @@ use std::sync::{Mutex, PoisonError};
 
 use jsonschema::json::{JsonText, JsonTextNode};
 
-use super::reply::{Reply, envelope, without_mark};
+use super::reply::{Reply, envelope};
 use super::response::{Part, Reason};
 use crate::err::{BUILTINS, ValidationError};
 use crate::failure::{Data, ErrorCode, SchemaFn};
 use crate::input::{Check, at_root};
 use crate::schema::{Direction, TypeSchema};
+use crate::text::without_mark;
 
 /// Each schema is compiled when a reply first needs it.
 #[derive(Default)]

@@ -16,6 +16,7 @@ use crate::err::{self, BUILTINS, Trace, ValidationError};
 use crate::failure::{Data, DeclaredOn, ErrorCode, Failure, FailureEnum, Internal, SchemaFn};
 use crate::input::at_root;
 use crate::input::reply::{read, read_text};
+use crate::text::without_mark;
 
 /// A response that has arrived whole.
 pub(super) struct Reply {
@@ -77,11 +78,6 @@ impl Reply {
             }
         }
     }
-}
-
-/// A body without its byte-order mark.
-pub(super) fn without_mark(body: &[u8]) -> &[u8] {
-    body.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(body)
 }
 
 fn recognize<F: FailureEnum, E: Declared<F>>(head: &Head, text: &str) -> Result<F, Reason> {

@@ -11,7 +11,7 @@ use super::{Api, ApiRoute, Info};
 use crate::code;
 use crate::failure::Data;
 use crate::route::{Access, split_doc};
-use crate::schema::{Names, TypeSchema, tree};
+use crate::schema::{Names, TypeSchema, first_free, tree};
 
 const SCHEMAS: &str = "#/components/schemas/";
 
@@ -245,11 +245,7 @@ fn component_name(code: &str) -> String {
 /// Stores a part once, under `name` or the first number after it that is free. Routes are visited
 /// in the order of their names, so the numbers do not depend on the order of the spec.
 fn share(parts: &mut BTreeMap<String, Value>, name: &str, part: Value) -> String {
-    let mut names =
-        std::iter::once(name.to_owned()).chain((2..).map(|number| format!("{name}{number}")));
-    let name = names
-        .find(|name| parts.get(name).is_none_or(|known| *known == part))
-        .expect("numbers do not run out");
+    let name = first_free(name, |name| parts.get(name).is_none_or(|known| *known == part));
     parts.entry(name.clone()).or_insert(part);
     name
 }

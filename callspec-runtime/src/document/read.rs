@@ -5,6 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::Document;
+use crate::text::without_mark;
 
 /// Why some bytes are not a [`Document`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ impl std::error::Error for ReadError {}
 impl Document {
     /// Reads a document of any `2.x` version. Keys that this version does not know are ignored.
     pub fn from_slice(bytes: &[u8]) -> Result<Self, ReadError> {
-        let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+        let bytes = without_mark(bytes);
         if bytes.trim_ascii_start().starts_with(b"<") {
             return Err(ReadError::whole("this is HTML, not a callspec.json"));
         }

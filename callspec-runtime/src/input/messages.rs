@@ -2,6 +2,8 @@
 
 use serde_json::Value;
 
+use crate::text;
+
 pub(super) const INVALID: &str = "is not valid";
 pub(super) const NOT_UTF_8: &str = "must be UTF-8 text";
 pub(super) const REQUIRED: &str = "is required";
@@ -105,10 +107,6 @@ fn format(name: &str) -> Option<&'static str> {
     })
 }
 
-fn shorten(mut message: String) -> String {
-    if message.len() > MAX_MESSAGE {
-        message.truncate(message.floor_char_boundary(MAX_MESSAGE - '…'.len_utf8()));
-        message.push('…');
-    }
-    message
+fn shorten(message: String) -> String {
+    text::shorten(message, MAX_MESSAGE)
 }

@@ -28,6 +28,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::err::{self, ValidationError};
+use crate::text::without_mark;
 use cursor::Cursor;
 use de::Reader;
 use misread::Misread;
@@ -74,7 +75,7 @@ impl Check {
     }
 
     pub(crate) fn read(&self, body: &[u8], fill: &mut dyn Fill) -> Result<(), ValidationError> {
-        let body = body.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(body);
+        let body = without_mark(body);
         let body = if body.trim_ascii_start().is_empty() { b"{}" } else { body };
         let text = str::from_utf8(body).map_err(|_| at_root(messages::NOT_UTF_8))?;
         if let Ok(dropped) = run(Cursor::new(text, &self.plans), self.plans.root, fill) {

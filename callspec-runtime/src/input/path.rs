@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
+use crate::text::shorten;
+
 /// Stands for the body as a whole.
 pub(crate) const ROOT: &str = "root";
 
@@ -27,9 +29,7 @@ pub(super) fn key<'a>(steps: impl IntoIterator<Item = &'a Step<'a>>) -> String {
             Step::Index(index) => drop(write!(key, "{index}")),
         }
         if key.len() > MAX_KEY {
-            key.truncate(key.floor_char_boundary(MAX_KEY - '…'.len_utf8()));
-            key.push('…');
-            break;
+            return shorten(key, MAX_KEY);
         }
         key.extend(steps.peek().map(|_| '.'));
     }

@@ -25,7 +25,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
 
 use crate::failure::SchemaFn;
-pub(crate) use names::Names;
+pub(crate) use names::{Names, first_free};
 
 /// One type can have two schemas: a field with a default is optional only on its way in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

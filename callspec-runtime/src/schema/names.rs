@@ -162,9 +162,14 @@ fn qualified(origin: &Origin, depth: usize) -> String {
 /// Takes `wanted`, in the characters that OpenAPI allows, or else the next free number after it.
 fn claim(wanted: &str, taken: &mut BTreeSet<String>) -> String {
     let wanted = wanted.replace(|c: char| !(c.is_ascii_alphanumeric() || "_.-".contains(c)), "_");
-    let numbered = (2..).map(|number| format!("{wanted}{number}"));
-    let name = std::iter::once(wanted.clone()).chain(numbered).find(|name| !taken.contains(name));
-    let name = name.expect("numbers do not run out");
+    let name = first_free(&wanted, |name| !taken.contains(name));
     taken.insert(name.clone());
     name
+}
+
+/// `name` if it is free, or else the first of `name2`, `name3` and so on that is.
+pub(crate) fn first_free(name: &str, is_free: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{name}{number}"));
+    let mut names = std::iter::once(name.to_owned()).chain(numbered);
+    names.find(|name| is_free(name)).expect("numbers do not run out")
 }
