@@ -6,7 +6,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::{Token, Type};
 
 use crate::mistakes::Mistakes;
-use crate::names::{last_segment, type_span};
+use crate::names::{last_segment, local, type_span};
 
 /// The variants that every failure enum has.
 const BUILTINS: [&str; 9] = [
@@ -105,24 +105,37 @@ impl Declared {
     }
 
     /// The call to the runtime's macro that writes the enum. `head` is its attributes, visibility,
-    /// name and rank.
-    pub fn definition(&self, krate: &TokenStream, head: &TokenStream) -> TokenStream {
+    /// name and rank. `items` go beside its impls, where `_cs` is the runtime's hidden module.
+    pub fn definition(
+        &self,
+        krate: &TokenStream,
+        head: &TokenStream,
+        items: &TokenStream,
+    ) -> TokenStream {
         let members = self.members.iter().map(|Member { ty, variant }| quote!(#variant(#ty)));
-        let internal = &self.internal;
-        quote!(#krate::__private::failure_enum! { #head { #(#members),* } internal(#(#internal),*) })
+        let (internal, distinct) = (&self.internal, self.distinct());
+        quote! {
+            #krate::__private::failure_enum! {
+                #head { #(#members),* } internal(#(#internal),*) { #items #distinct }
+            }
+        }
     }
 
-    /// For a `const` block: `__CODES`, the codes of each member, and the check that none is repeated.
+    /// An expression for the codes of each member.
     pub fn codes(&self) -> TokenStream {
-        let types = || self.members.iter().map(|member| &member.ty);
-        let distinct = types().enumerate().skip(1).map(|(index, ty)| {
-            let index = syn::Index::from(index);
-            quote_spanned!(type_span(ty)=> _cs::check_distinct(__CODES, #index);)
-        });
-        let types = types();
-        quote! {
-            const __CODES: &[&[_cs::ErrorCode]] = &[#(_cs::domain::<#types>().codes),*];
-            #(#distinct)*
-        }
+        let types = self.members.iter().map(|member| &member.ty);
+        quote!(&[#(_cs::domain::<#types>().codes),*])
+    }
+
+    /// Statements for a constant, which fail at a member that repeats a code.
+    fn distinct(&self) -> Option<TokenStream> {
+        (self.members.len() > 1).then(|| {
+            let (name, codes) = (local("codes"), self.codes());
+            let checks = self.members.iter().enumerate().skip(1).map(|(index, member)| {
+                let index = syn::Index::from(index);
+                quote_spanned!(type_span(&member.ty)=> _cs::check_distinct(#name, #index);)
+            });
+            quote!(let #name = #codes; #(#checks)*)
+        })
     }
 }

@@ -158,6 +158,7 @@ pub mod __private {
     pub use std::error::Error;
     pub use std::fmt::{Debug, Display, Formatter, Result as Written};
     pub use std::future::ready;
+    pub use std::module_path;
     pub use std::option::Option::{self, None, Some};
     pub use std::primitive::{str, u16};
     pub use std::result::Result::{self, Err, Ok};
@@ -178,7 +179,7 @@ pub mod __private {
     pub use crate::failure::{describe, domain, fault, widen_builtin};
     pub use crate::http::respond;
     pub use crate::pipeline::{Call, Guard, Pending, Probe, Resolve, State, Unknown, declared};
-    pub use crate::route::{Absent, Access, AuthenticatedBy, Contract, RouteDef, Tool};
+    pub use crate::route::{Absent, Access, AuthenticatedBy, Contract, Function, RouteDef, Tool};
     pub use crate::schema::{data_schema, schema};
     pub use crate::{Auth, Authenticate, DeclaredOn, DomainError, Failure, Internal, Route};
 

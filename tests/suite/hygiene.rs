@@ -37,6 +37,19 @@ mod shadowed {
         /// Stamped out
         pub call, Set, u8, ::core::result::Result<u8, _>, { ::callspec::fail!(Set::Plain) }
     );
+
+    macro_rules! open {
+        ($function:item) => {
+            #[::callspec::route(auth = none)]
+            $function
+        };
+    }
+
+    open!(
+        pub fn whole() -> ::core::result::Result<(), _> {
+            ::core::result::Result::Ok(())
+        }
+    );
 }
 
 mod shadowed_with_data {

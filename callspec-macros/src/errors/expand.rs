@@ -101,26 +101,19 @@ fn named_failure(
     NamedFailure { attrs, vis, name, declared }: &NamedFailure,
     krate: &TokenStream,
 ) -> TokenStream {
-    let definition = declared.definition(krate, &quote!(#(#attrs)* #vis enum #name: Listed));
-    let (codes, cfgs) = (declared.codes(), attrs::cfgs(attrs));
     let types = declared.members.iter().map(|member| &member.ty);
-    quote! {
-        #cfgs
-        #definition
-
-        #cfgs
-        const _: () = {
-            use #krate::__private as _cs;
-            #codes
-
-            impl<__F: _cs::Lifts> _cs::DeclaredOn<__F> for #name where #(#types: _cs::DeclaredOn<__F>,)* {
-                fn declare(self) -> __F { self.widen() }
-            }
-            impl _cs::IntoResponse for #name {
-                fn into_response(self) -> _cs::Response { _cs::respond(_cs::fault(&self)) }
-            }
-        };
-    }
+    let impls = quote! {
+        impl<__F: _cs::Lifts> _cs::DeclaredOn<__F> for #name where #(#types: _cs::DeclaredOn<__F>,)* {
+            fn declare(self) -> __F { self.widen() }
+        }
+        impl _cs::IntoResponse for #name {
+            fn into_response(self) -> _cs::Response { _cs::respond(_cs::fault(&self)) }
+        }
+    };
+    let definition =
+        declared.definition(krate, &quote!(#(#attrs)* #vis enum #name: Listed), &impls);
+    let cfgs = attrs::cfgs(attrs);
+    quote!(#cfgs #definition)
 }
 
 impl Code {

@@ -53,12 +53,10 @@ fn items(
     let Route { failure, output, name: wire_name, options, .. } = route;
     let (vis, ident, krate) = (&route.function.vis, &route.function.sig.ident, options.krate());
     let (result, name) = (names::generated(ident, "Result"), names::generated(ident, "Route"));
-    let (codes, served) = (options.declared.codes(), served(&name));
+    let served = served(&name);
     let [failure_doc, result_doc, route_doc] =
         ["How `{}` can fail.", "What `{}` returns.", "`{}`, for a `Spec` or a client."]
             .map(|doc| doc.replace("{}", &ident.unraw().to_string()));
-    let head = quote!(#[doc = #failure_doc] #vis enum #failure: Lifts);
-    let definition = options.declared.definition(&krate, &head);
     let contract = cfg!(feature = "client").then(|| {
         let input = route.input().map_or_else(|| quote!(()), ToTokens::to_token_stream);
         let errors = options.declared.members.iter().rfold(quote!(()), |rest, member| {
@@ -67,6 +65,8 @@ fn items(
         });
         quote!(impl _cs::Contract<#input, #output, #failure, #errors> for #name { const NAME: &'static _cs::str = #wire_name; })
     });
+    let head = quote!(#[doc = #failure_doc] #vis enum #failure: Lifts);
+    let definition = options.declared.definition(&krate, &head, &quote!(#served #contract));
     quote! {
         #function
 
@@ -76,13 +76,6 @@ fn items(
         #[doc = #route_doc]
         #[allow(missing_debug_implementations)]
         #vis struct #name;
-
-        const _: () = {
-            use #krate::__private as _cs;
-            #served
-            #contract
-            #codes
-        };
         #definition
     }
 }
@@ -110,7 +103,7 @@ fn generated_at(ty: &Type) -> Span {
 
 fn definition(route: &Route) -> TokenStream {
     let Route { name, output, options, function, .. } = route;
-    let path = format!("::{}", function.sig.ident);
+    let (ident, codes) = (function.sig.ident.to_string(), options.declared.codes());
     let access = match route.caller() {
         None => Some(quote!(_cs::Access::Open)),
         Some((_, false)) => Some(quote!(_cs::Access::Optional)),
@@ -140,10 +133,10 @@ fn definition(route: &Route) -> TokenStream {
     quote! {
         _cs::RouteDef {
             name: #name,
-            function: ::core::concat!(::core::module_path!(), #path),
+            function: _cs::Function(_cs::module_path!(), #ident),
             #(#optional)*
             output: _cs::schema::<#output>,
-            errors: __CODES,
+            errors: #codes,
             .._cs::RouteDef::DEFAULT
         }
     }
@@ -189,10 +182,12 @@ fn serve(route: &Route) -> TokenStream {
     if function.sig.asyncness.is_none() {
         future = quote_spanned!(span=> _cs::ready(#future));
     }
+    // A `?` would cost each route its own instance of `Try`.
+    let stop = local("stop");
     quote_spanned! {span=>
-        #call.run::<#caller_type, #guard_types, #declaring>(|#call, #caller, #guards| {
-            let #input = #call.#read?;
-            _cs::Resolve::resolve::<#output, _>(#future)
+        #call.run::<#caller_type, #guard_types, #declaring>(|#call, #caller, #guards| match #call.#read {
+            _cs::Ok(#input) => _cs::Resolve::resolve::<#output, _>(#future),
+            _cs::Err(#stop) => _cs::Err(#stop),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote_spanned};
-use syn::parse::{Parse, ParseStream};
+use syn::parse::{ParseStream, Parser};
 use syn::{Attribute, Signature, Token, Visibility};
 
 pub struct Function {
@@ -12,21 +12,29 @@ pub struct Function {
     pub body: TokenStream,
 }
 
-impl Parse for Function {
-    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
-        let (attrs, vis) = (input.call(Attribute::parse_outer)?, input.parse()?);
-        if !(input.peek(Token![fn]) || input.peek2(Token![fn]) || input.peek3(Token![fn])) {
-            return Err(input.error("`#[route]` goes on a function; for a module, use `#[group]`"));
-        }
-        let sig: Signature = input.parse()?;
-        match input.parse()? {
-            TokenTree::Group(body)
-                if matches!(body.delimiter(), Delimiter::Brace | Delimiter::None) =>
-            {
-                Ok(Self { attrs, vis, sig, body: without_last_dot(body) })
+impl Function {
+    /// syn copies every token that it is given, so the body is taken off first.
+    pub fn parse(item: TokenStream) -> syn::Result<Self> {
+        let mut head: Vec<TokenTree> = item.into_iter().collect();
+        let last = head.pop();
+        let function = |input: ParseStream<'_>| {
+            let (attrs, vis) = (input.call(Attribute::parse_outer)?, input.parse()?);
+            if !(input.peek(Token![fn]) || input.peek2(Token![fn]) || input.peek3(Token![fn])) {
+                return Err(
+                    input.error("`#[route]` goes on a function; for a module, use `#[group]`")
+                );
             }
-            _ => Err(syn::Error::new_spanned(sig.ident, "a route needs a body")),
-        }
+            let sig: Signature = input.parse()?;
+            match last {
+                Some(TokenTree::Group(body))
+                    if matches!(body.delimiter(), Delimiter::Brace | Delimiter::None) =>
+                {
+                    Ok(Self { attrs, vis, sig, body: without_last_dot(body) })
+                }
+                _ => Err(syn::Error::new_spanned(sig.ident, "a route needs a body")),
+            }
+        };
+        function.parse2(head.into_iter().collect())
     }
 }
 

@@ -16,7 +16,7 @@ use options::Options;
 pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut mistakes = Mistakes::default();
     let options = Options::of_route(options, &mut mistakes);
-    let Some(function) = mistakes.keep(syn::parse2::<Function>(item.clone())) else {
+    let Some(function) = mistakes.keep(Function::parse(item.clone())) else {
         return quote!(#mistakes #item);
     };
     let route = Route::new(function, options, &mut mistakes);

@@ -1,7 +1,7 @@
 //! The failure enum of a route, or a named one.
 
 /// `#[route]` and `define_errors!` call this once they have checked their lists. It lives here,
-/// beside the builtins and traits that it names.
+/// beside the builtins and traits that it names. `$beside` is a block of the caller's own items.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __failure_enum {
@@ -9,6 +9,7 @@ macro_rules! __failure_enum {
         $(#[$attr:meta])*
         $vis:vis enum $name:ident: $rank:ident { $($variant:ident($member:ty)),* }
         internal($($internal:ty),*)
+        $beside:tt
     ) => {
         $(#[$attr])*
         #[allow(dead_code, missing_docs)]
@@ -27,6 +28,8 @@ macro_rules! __failure_enum {
 
         const _: () = {
             use $crate::__private as _cs;
+
+            $beside
 
             $(impl _cs::DeclaredOn<$name> for $member {
                 fn declare(self) -> $name { $name::$variant(self) }

@@ -1,5 +1,7 @@
 //! The data and the one function that `#[route]` generates.
 
+use std::fmt;
+
 use crate::document::Scope;
 use crate::failure::{ErrorCode, SchemaFn};
 use crate::pipeline::{Call, Pending};
@@ -35,8 +37,7 @@ pub trait Contract<Input, Output, Failure, Errors> {
 #[doc(hidden)]
 pub struct RouteDef {
     pub name: &'static str,
-    /// The path of the Rust function, for messages.
-    pub function: &'static str,
+    pub function: Function,
     pub doc: &'static str,
     pub tags: &'static [&'static str],
     pub access: Access,
@@ -54,7 +55,7 @@ impl RouteDef {
     /// Lets an expansion name only the fields that its route sets.
     pub const DEFAULT: Self = Self {
         name: "",
-        function: "",
+        function: Function("", ""),
         doc: "",
         tags: &[],
         access: Access::Bearer,
@@ -66,6 +67,17 @@ impl RouteDef {
         cancellable: false,
         tool: None,
     };
+}
+
+/// The module and name of a route's function, for messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct Function(pub &'static str, pub &'static str);
+
+impl fmt::Display for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}::{}", self.0, self.1)
+    }
 }
 
 /// What a route does with a token.

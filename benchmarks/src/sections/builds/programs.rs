@@ -28,7 +28,9 @@ impl Stack {
             Self::Callspec => concat!(
                 "schemars = '1'\ncallspec.path = '",
                 env!("CARGO_MANIFEST_DIR"),
-                "/../callspec-runtime'"
+                "/../callspec-runtime'\n",
+                // Cargo builds a dependency incrementally only if it comes from a path.
+                "[profile.dev.package.callspec]\nincremental = false"
             ),
             Self::Derives => "schemars = '1'",
             Self::Utoipa => {
