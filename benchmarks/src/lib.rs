@@ -3,4 +3,5 @@
 pub mod measure;
 pub mod peers;
 pub mod sections;
+pub mod varied;
 pub mod workloads;

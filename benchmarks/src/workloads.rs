@@ -7,12 +7,11 @@ use axum::body::Bytes;
 use garde::Validate;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 pub const TOKEN: &str = "Bearer 0123456789abcdef";
 
-/// With the routes below, these make 50.
-pub const FILLER_ROUTES: usize = 43;
+/// With the routes that are called, these make 50.
+pub const FILLER_ROUTES: usize = 40;
 
 #[derive(Clone, Copy)]
 pub struct User(pub u64);
@@ -85,22 +84,6 @@ pub fn rows(count: u32) -> Rows {
     Rows { rows: (0..count).map(row).collect() }
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
-#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Event {
-    Click { x: i32, y: i32, button: Button },
-    Key { code: String, shift: Option<bool> },
-    Scroll { by: f32 },
-    Focus {},
-}
-
-#[derive(Serialize, Deserialize, JsonSchema)]
-pub enum Button {
-    Left,
-    Middle,
-    Right,
-}
-
 /// One request, and the status that every framework must answer it with.
 pub struct Workload {
     pub name: &'static str,
@@ -109,14 +92,18 @@ pub struct Workload {
     pub status: u16,
 }
 
-fn workload(name: &'static str, path: &'static str, body: impl Serialize, status: u16) -> Workload {
-    // Static bytes are cloned without an allocation, like those that a socket has just delivered.
-    Workload {
-        name,
-        path,
-        body: Bytes::from_static(serde_json::to_vec(&body).unwrap().leak()),
-        status,
-    }
+pub fn workload(
+    name: &'static str,
+    path: &'static str,
+    body: impl Serialize,
+    status: u16,
+) -> Workload {
+    Workload { name, path, body: delivered(serde_json::to_vec(&body).unwrap()), status }
+}
+
+/// Static bytes are cloned without an allocation, like those that a socket has just delivered.
+pub fn delivered(body: Vec<u8>) -> Bytes {
+    Bytes::from_static(body.leak())
 }
 
 fn new_user(email: &str, age: u8) -> NewUser {
@@ -144,46 +131,5 @@ pub fn failing() -> [Workload; 2] {
             new_user("ada.lovelace.analytical.example.com", 7),
             400,
         ),
-    ]
-}
-
-/// Inputs that differ in kind from the four above, each in a small and a large size.
-pub fn varied() -> Vec<Workload> {
-    let mut rng = fastrand::Rng::with_seed(5);
-    let mut events = |count| -> Vec<Event> {
-        let event = |_| match rng.u8(..4) {
-            0 => Event::Click { x: rng.i32(..), y: rng.i32(0..2000), button: Button::Middle },
-            1 => Event::Key {
-                code: format!("Key{}", rng.uppercase()),
-                shift: rng.bool().then_some(true),
-            },
-            2 => Event::Scroll { by: rng.f32() },
-            _ => Event::Focus {},
-        };
-        (0..count).map(event).collect()
-    };
-    let (few_events, many_events) = (events(4), events(2000));
-    let floats: Vec<f64> = (0..5000).map(|_| rng.f64() * 1e3).collect();
-    let escapes = vec!["a \"quoted\" line\n\tC:\\path\\to\\file \u{1} é 😀\n"; 2000];
-    let long: Vec<String> =
-        (0..10).map(|_| (0..20_000).map(|_| rng.alphanumeric()).collect()).collect();
-    let mut spoiled = json!(rows(1000));
-    spoiled["rows"]
-        .as_array_mut()
-        .unwrap()
-        .iter_mut()
-        .step_by(20)
-        .for_each(|row| row["quantity"] = Value::from(0));
-    vec![
-        workload("4 enums", "/v1/events", few_events, 200),
-        workload("2,000 enums", "/v1/events", many_events, 200),
-        workload("8 floats", "/v1/floats", &floats[..8], 200),
-        workload("5,000 floats", "/v1/floats", &floats, 200),
-        workload("2 strings with escapes", "/v1/texts", &escapes[..2], 200),
-        workload("2,000 strings with escapes", "/v1/texts", &escapes, 200),
-        workload("10 strings of 20 KB", "/v1/texts", long, 200),
-        workload("large output", "/v1/report", 5000, 200),
-        workload("large, with 50 bad rows", "/v1/rows", spoiled, 400),
-        workload("internal error", "/v1/fault", 0, 500),
     ]
 }

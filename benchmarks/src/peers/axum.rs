@@ -15,7 +15,8 @@ use tower_http::catch_panic::CatchPanicLayer;
 use tower_http::trace::{DefaultMakeSpan, DefaultOnResponse, TraceLayer};
 use tracing::Level;
 
-use crate::workloads::{self, Created, Event, FILLER_ROUTES, NewUser, Rows, User};
+use crate::varied::{Event, Form, Parcels, Settings};
+use crate::workloads::{self, Created, FILLER_ROUTES, NewUser, Rows, User};
 
 /// The envelope of a failure, as callspec sends it.
 #[derive(Debug, Serialize)]
@@ -80,6 +81,11 @@ pub fn checked_register(user: User, input: NewUser) -> Result<Created, ApiError>
     workloads::register(user, input).map_err(|email| ApiError::UserExists { data: Taken { email } })
 }
 
+async fn checked_echo<T: Validate<Context = ()>>(input: Json<T>) -> Result<Json<T>, ApiError> {
+    input.validate()?;
+    Ok(input)
+}
+
 async fn authenticate(mut request: Request, next: Next) -> Result<Response, ApiError> {
     let header = request.headers().get(header::AUTHORIZATION).map(|header| header.as_bytes());
     let user = workloads::user_of_header(header).ok_or(ApiError::Unauthorized)?;
@@ -96,15 +102,15 @@ fn with_fillers(router: Router, prefix: &str) -> Router {
 /// `nest`, `Json`, garde, an auth layer, `TraceLayer` and `CatchPanicLayer`.
 pub fn idiomatic() -> Router {
     let register = async |Extension(user), Json(input)| checked_register(user, input).map(Json);
-    let rows = async |Json(input): Json<Rows>| {
-        input.validate().map(|()| Json(input)).map_err(ApiError::from)
-    };
     let api = Router::new()
         .route("/register", post(register))
-        .route("/rows", post(rows))
+        .route("/rows", post(checked_echo::<Rows>))
         .route("/events", post(async |Json(input): Json<Vec<Event>>| Json(input)))
         .route("/floats", post(async |Json(input): Json<Vec<f64>>| Json(input.len())))
         .route("/texts", post(async |Json(input): Json<Vec<String>>| Json(input)))
+        .route("/settings", post(async |Json(input): Json<Settings>| Json(input)))
+        .route("/parcels", post(checked_echo::<Parcels>))
+        .route("/forms", post(async |Json(input): Json<Vec<Form>>| Json(input)))
         .route("/report", post(async |Json(input)| Json(workloads::rows(input))))
         .route(
             "/fault",

@@ -6,7 +6,8 @@ use axum::Router;
 use axum::http::request::Parts;
 use callspec::{Auth, Authenticate, Failure, Options, Spec, define_errors, group, route};
 
-use crate::workloads::{self, Created, Event, NewUser, Rows, User};
+use crate::varied::{Event, Form, Parcels, Settings};
+use crate::workloads::{self, Created, NewUser, Rows, User};
 
 impl Authenticate<()> for User {
     async fn authenticate(token: &str, _: &Parts, (): &()) -> Result<Option<Self>, Failure> {
@@ -49,6 +50,21 @@ pub mod api {
     }
 
     #[route]
+    pub async fn settings(input: Settings) -> Result<Settings, _> {
+        Ok(input)
+    }
+
+    #[route]
+    pub async fn parcels(input: Parcels) -> Result<Parcels, _> {
+        Ok(input)
+    }
+
+    #[route]
+    pub async fn forms(input: Vec<Form>) -> Result<Vec<Form>, _> {
+        Ok(input)
+    }
+
+    #[route]
     pub async fn report(input: u32) -> Result<Rows, _> {
         Ok(workloads::rows(input))
     }
@@ -73,8 +89,7 @@ fillers!(
     filler0 filler1 filler2 filler3 filler4 filler5 filler6 filler7 filler8 filler9 filler10
     filler11 filler12 filler13 filler14 filler15 filler16 filler17 filler18 filler19 filler20
     filler21 filler22 filler23 filler24 filler25 filler26 filler27 filler28 filler29 filler30
-    filler31 filler32 filler33 filler34 filler35 filler36 filler37 filler38 filler39 filler40
-    filler41 filler42
+    filler31 filler32 filler33 filler34 filler35 filler36 filler37 filler38 filler39
 );
 
 pub fn router() -> Router {

@@ -4,6 +4,7 @@ use std::io;
 
 use crate::measure::{routers, row, table};
 use crate::peers::{axum, callspec};
+use crate::varied;
 use crate::workloads::{self, LARGE, SMALL, Workload};
 
 fn beside_idiomatic(workload: &Workload) -> [f64; 2] {
@@ -22,7 +23,7 @@ pub fn calls() -> anyhow::Result<()> {
 
 pub fn varied() -> anyhow::Result<()> {
     table("other inputs, in process", "idiomatic axum");
-    for workload in workloads::varied() {
+    for workload in varied::workloads() {
         // Without a subscriber axum would drop the cause, and callspec would print it.
         let seconds = if workload.status == 500 {
             with_log(|| beside_idiomatic(&workload))

@@ -16,7 +16,7 @@ use crate::err::{self, BUILTINS, Trace, ValidationError};
 use crate::failure::{Data, DeclaredOn, ErrorCode, Failure, FailureEnum, Internal, SchemaFn};
 use crate::input::at_root;
 use crate::input::reply::{read, read_text};
-use crate::text::without_mark;
+use crate::text::{self, without_mark};
 
 /// A response that has arrived whole.
 pub(super) struct Reply {
@@ -60,7 +60,7 @@ impl Reply {
     }
 
     fn output<O: DeserializeOwned>(&self) -> Result<O, Reason> {
-        let text = str::from_utf8(without_mark(&self.body)).map_err(|_| Reason::NotJson)?;
+        let text = text::of_body(&self.body).ok_or(Reason::NotJson)?;
         read_text(text, |output| O::deserialize(output)).or_else(|_| {
             // One pass cannot tell bad JSON from a bad shape, and refuses a repeated key.
             let document = JsonText::parse(text.as_bytes()).map_err(|_| Reason::NotJson)?;

@@ -200,16 +200,24 @@ impl<'de> Cursor<'de> {
     }
 
     pub(super) fn string(&mut self, plan: Id) -> Read<Cow<'de, str>> {
-        let string = self
-            .json
-            .peek()
-            .ok()
-            .filter(|peek| *peek == Peek::String)
-            .and_then(|_| self.json.known_str().ok());
-        let string = string
-            .map(|string| borrow_from(self.text, string))
-            .filter(|string| self.allows(plan, string));
+        let string = self.any_string().filter(|string| self.allows(plan, string));
         self.confirm(string)
+    }
+
+    #[inline]
+    fn any_string(&mut self) -> Option<Cow<'de, str>> {
+        self.json.peek().ok().filter(|peek| *peek == Peek::String)?;
+        let start = self.position() + 1;
+        // To decode a string, jiter checks its UTF-8 again, which is slow outside the Latin script.
+        if !self.text.as_bytes().get(start)?.is_ascii() {
+            let end = start + self.json.clone().known_bytes().ok()?.len();
+            let written = &self.text[start..end];
+            if !written.contains('\\') {
+                self.resume(&self.text.as_bytes()[end + 1..]);
+                return Some(Cow::Borrowed(written));
+            }
+        }
+        Some(borrow_from(self.text, self.json.known_str().ok()?))
     }
 
     #[inline]
@@ -258,7 +266,7 @@ impl<'de> Cursor<'de> {
         self.enter(Peek::Object)?;
         let plan = match &self.plans[plan].objects[..] {
             [only] => Some(only),
-            variants => variant::find(variants, self.plans, self.text, self.json.clone()),
+            variants => variant::find(variants, self.plans, &self.text[self.position()..]),
         };
         Ok(InObject {
             plan: self.confirm(plan)?,
@@ -292,14 +300,21 @@ impl<'de> Cursor<'de> {
     /// are matched byte for byte, which spares decoding them.
     #[inline]
     fn plainly_written_field(&mut self, opener: u8, plan: &'de Objects) -> Option<&'de Field> {
-        let rest = self.text.as_bytes().get(self.position()..)?.strip_prefix(&[opener])?;
-        let rest = rest.strip_prefix(b" ").unwrap_or(rest);
+        let mut rest = self.text.as_bytes().get(self.position()..)?.strip_prefix(&[opener])?;
+        while let [b' ' | b'\n' | b'\r' | b'\t', after @ ..] = rest {
+            rest = after;
+        }
         let field = plan.starting(rest)?;
-        let rest = &rest[field.written.len()..];
+        self.resume(&rest[field.written.len()..]);
+        Some(field)
+    }
+
+    /// Goes on with the end of the text, after a part that was read without jiter.
+    #[inline]
+    fn resume(&mut self, rest: &'de [u8]) {
         self.skipped = self.text.len() - rest.len();
         self.json =
             Jiter::with_tape(rest, std::mem::replace(&mut self.json, Jiter::new(rest)).into_tape());
-        Some(field)
     }
 
     fn any_member(&mut self, opener: u8, object: &mut InObject<'de>) -> Read<Member<'de>> {

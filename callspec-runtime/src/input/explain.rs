@@ -76,12 +76,16 @@ impl<'a> Walk<'_, 'a> {
         }
         if let Some(object) = node.as_object() {
             (self.visit)(id, node, &self.path);
-            for name in shape.required.iter().filter(|name| object.get(name).is_none()) {
-                self.at(Step::Key(Cow::Borrowed(name)), |walk| walk.blame(messages::REQUIRED));
-            }
+            let mut present = 0;
             for (name, value) in object.members() {
+                present += usize::from(shape.requires(&name));
                 if let Some(id) = shape.member(&name) {
                     self.at(Step::Key(name), |walk| walk.value(id, value));
+                }
+            }
+            if present < shape.required.len() {
+                for name in shape.required.iter().filter(|name| object.get(name).is_none()) {
+                    self.at(Step::Key(Cow::Borrowed(name)), |walk| walk.blame(messages::REQUIRED));
                 }
             }
         } else if let Some(array) = node.as_array() {
@@ -225,7 +229,7 @@ impl Fit {
         for (name, value) in node.as_object().iter().flat_map(Object::members) {
             let field = shape.member(&name);
             fit.unknown += usize::from(field.is_some_and(|field| shapes[field].never));
-            fit.missing -= usize::from(shape.required.iter().any(|required| *required == name));
+            fit.missing -= usize::from(shape.requires(&name));
             fit.well_typed.0 +=
                 usize::from(field.is_some_and(|field| shapes.admits(field, value.json_type())));
         }

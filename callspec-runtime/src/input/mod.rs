@@ -28,7 +28,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::err::{self, ValidationError};
-use crate::text::without_mark;
+use crate::text;
 use cursor::Cursor;
 use de::Reader;
 use misread::Misread;
@@ -75,16 +75,15 @@ impl Check {
     }
 
     pub(crate) fn read(&self, body: &[u8], fill: &mut dyn Fill) -> Result<(), ValidationError> {
-        let body = without_mark(body);
-        let body = if body.trim_ascii_start().is_empty() { b"{}" } else { body };
-        let text = str::from_utf8(body).map_err(|_| at_root(messages::NOT_UTF_8))?;
+        let text = text::of_body(body).ok_or_else(|| at_root(messages::NOT_UTF_8))?;
+        let text = if text.trim_ascii_start().is_empty() { "{}" } else { text };
         if let Ok(dropped) = run(Cursor::new(text, &self.plans), self.plans.root, fill) {
             return self.check_dropped(dropped, text, fill);
         }
 
-        let document = parse(body)?;
+        let document = parse(text)?;
         self.check(document.root())?;
-        let text = canonical::text(document.root(), body.len());
+        let text = canonical::text(document.root(), text.len());
         match run(Cursor::unchecked(&text), plan::ANY, fill) {
             Ok(dropped) => self.check_dropped(dropped, &text, fill),
             // Inside a flattened struct or a tagged enum, only the schema knows the way.
@@ -128,8 +127,8 @@ fn run(mut cursor: Cursor<'_>, plan: plan::Id, fill: &mut dyn Fill) -> Result<u6
     })
 }
 
-fn parse(body: &[u8]) -> Result<JsonTextDocument<'_>, ValidationError> {
-    JsonText::parse(body).map_err(|error| at_root(messages::malformed(&error)))
+fn parse(text: &str) -> Result<JsonTextDocument<'_>, ValidationError> {
+    JsonText::parse(text.as_bytes()).map_err(|error| at_root(messages::malformed(&error)))
 }
 
 /// A refusal of the body as a whole.

@@ -60,6 +60,8 @@ pub(super) struct Objects {
     pub(super) required: Bits,
     /// The plans for any other key and its value. `None` if the object is closed.
     pub(super) others: Option<(Id, Id)>,
+    /// For a variant, a start that rules out all the others.
+    pub(super) opening: Option<Box<str>>,
 }
 
 pub(super) struct Field {

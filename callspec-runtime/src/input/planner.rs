@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::plan::{ANY, Arrays, Bits, Field, Id, Numbers, Objects, Plan, Plans, Strings};
 use super::validator::{self, Part};
+use super::variant;
 use crate::schema::tree;
 
 const KNOWN: [&str; 19] = [
@@ -36,7 +37,17 @@ impl Plans {
         let mut builder = Builder { root: schema, all: Vec::new(), built: HashMap::new() };
         builder.plan(&ANYTHING);
         let root = builder.plan(schema);
-        Self { all: builder.all, root }
+        let mut all = builder.all;
+        // Only now are the plans of all fields there, even in a type that contains itself.
+        for id in 0..all.len() {
+            if all[id].objects.len() > 1 {
+                let openings = variant::openings(&all[id].objects, &all);
+                for (variant, opening) in all[id].objects.iter_mut().zip(openings) {
+                    variant.opening = opening;
+                }
+            }
+        }
+        Self { all, root }
     }
 }
 
@@ -163,7 +174,7 @@ impl<'a> Builder<'a> {
             }
             _ => return None,
         };
-        Some(Objects { fields, required, others })
+        Some(Objects { fields, required, others, opening: None })
     }
 }
 

@@ -63,6 +63,10 @@ impl Shape {
         self.fields.get(key).copied().or_else(by_pattern).or(self.extra)
     }
 
+    pub(super) fn requires(&self, key: &str) -> bool {
+        self.required.iter().any(|required| required == key)
+    }
+
     pub(super) fn element(&self, index: usize) -> Option<Id> {
         self.prefix.get(index).copied().or(self.items)
     }

@@ -41,7 +41,7 @@ pub(super) fn suspects(shapes: &Shapes) -> BTreeMap<Id, Suspects> {
 
     let suspects = |&id: &Id| {
         let shape = &shapes[id];
-        let is_optional = |name: &String| !shape.required.contains(name);
+        let is_optional = |name: &String| !shape.requires(name);
         let fields =
             || shape.fields.iter().filter(|(name, _)| is_optional(name) || variants.contains(&id));
         let unexplained = fields().filter(|(name, field)| {
@@ -94,7 +94,7 @@ pub(super) fn check(
     if suspects.is_empty() {
         return Ok(());
     }
-    let document = super::parse(text.as_bytes())?;
+    let document = super::parse(text)?;
     // The values of each suspect field, across all the objects that have it.
     let mut present = BTreeMap::<Id, BTreeMap<&str, Vec<NodeIdentity>>>::new();
     let faults = explain::walk(shapes, document.root(), &mut |id, object, _| {

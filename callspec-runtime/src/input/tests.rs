@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::*;
 
 const KEYS: [&str; 3] = ["a", "b", "7"];
-const KEYS_AS_WRITTEN: [&str; 6] =
-    [r#""a":"#, r#" "b": "#, r#""7":"#, r#""b":"#, "\n\"a\" :", r#""\u0061":"#];
+const KEYS_AS_WRITTEN: [&str; 7] =
+    [r#""a":"#, "\r\n\t\"a\":", r#" "b": "#, r#""7":"#, r#""b":"#, "\n\"a\" :", r#""\u0061":"#];
 
 fn pick(values: Value, rng: &mut Rng) -> Value {
     rng.choice(values.as_array().unwrap()).unwrap().clone()
@@ -31,6 +31,7 @@ fn scalar(rng: &mut Rng) -> Value {
             "a",
             "b",
             "é😀",
+            "é\n",
             "abc",
             "a@b.c",
             "::1"
@@ -93,7 +94,7 @@ fn body(rng: &mut Rng, depth: u8) -> String {
             format!("[{}]", (0..count).map(|_| body(rng, depth - 1)).collect::<Vec<_>>().join(", "))
         }
         _ => {
-            let member = |_| format!("{}{}", KEYS_AS_WRITTEN[rng.usize(..6)], body(rng, depth - 1));
+            let member = |_| format!("{}{}", KEYS_AS_WRITTEN[rng.usize(..7)], body(rng, depth - 1));
             format!("{{{}}}", (0..count).map(member).collect::<Vec<_>>().join(","))
         }
     }
@@ -103,6 +104,15 @@ fn is_confirmed(check: &Check, text: &str) -> bool {
     run(Cursor::new(text, &check.plans), check.plans.root, &mut None::<IgnoredAny>).is_ok()
 }
 
+/// Says whether the text is valid.
+fn assert_agreement(check: &Check, text: &str) -> bool {
+    let (value, mut read) = (text.parse::<Value>().unwrap(), None::<Value>);
+    let is_valid = check.validator.is_valid(JsonText::parse(text.as_bytes()).unwrap().root());
+    let read = check.read(text.as_bytes(), &mut read).ok().and(read);
+    assert_eq!(read, is_valid.then_some(value), "{text} against {}", check.schema);
+    is_valid
+}
+
 #[test]
 fn a_body_is_read_exactly_if_the_full_check_accepts_it() {
     let (mut rng, mut valid, mut confirmed) = (Rng::with_seed(6), 0, 0);
@@ -110,17 +120,7 @@ fn a_body_is_read_exactly_if_the_full_check_accepts_it() {
         let check = Check::new(schema(&mut rng, 2)).unwrap();
         for _ in 0..40 {
             let text = body(&mut rng, 2);
-            let value: Value = text.parse().unwrap();
-            let mut read = None::<Value>;
-            let is_valid =
-                check.validator.is_valid(JsonText::parse(text.as_bytes()).unwrap().root());
-            assert_eq!(
-                check.read(text.as_bytes(), &mut read).ok().and(read),
-                is_valid.then_some(value),
-                "{text} against {}",
-                check.schema
-            );
-            valid += usize::from(is_valid);
+            valid += usize::from(assert_agreement(&check, &text));
             confirmed += usize::from(is_confirmed(&check, &text));
         }
     }
@@ -149,6 +149,9 @@ fn only_json_is_confirmed() {
         "\"\\ud800\"",
         "\"\\udc00\"",
         "\"\t\"",
+        "\"é\t\"",
+        "\"é",
+        "\"",
         "1 1",
         "{1:1}",
     ];
@@ -159,4 +162,31 @@ fn only_json_is_confirmed() {
         );
     }
     assert!(is_confirmed(&check, &deep(127)));
+}
+
+#[test]
+fn a_variant_is_read_exactly_if_the_full_check_accepts_it() {
+    let (mut rng, mut openings, mut confirmed) = (Rng::with_seed(8), 0, 0);
+    let variant = |rng: &mut Rng| {
+        let fields = json!([{ "const": "a" }, { "const": "b" }, { "enum": ["a", "b"] }, true]);
+        let keys: Vec<&str> = KEYS.into_iter().filter(|_| rng.bool()).collect();
+        let fields: Value = keys.iter().map(|key| (*key, pick(fields.clone(), rng))).collect();
+        let required = &keys[..rng.usize(..=keys.len())];
+        json!({ "type": "object", "properties": fields, "required": required, "additionalProperties": rng.u8(..4) == 0 })
+    };
+    for _ in 0..500 {
+        let variants: Vec<Value> = (0..rng.u8(2..4)).map(|_| variant(&mut rng)).collect();
+        let check = Check::new(json!({ "oneOf": variants })).unwrap();
+        let objects = &check.plans.all[check.plans.root].objects;
+        openings += objects.iter().filter(|variant| variant.opening.is_some()).count();
+        for _ in 0..40 {
+            let members = (0..rng.u8(..4)).map(|_| {
+                format!("{:?}:{}", KEYS[rng.usize(..3)], pick(json!(["a", "b", "ab", 0]), &mut rng))
+            });
+            let text = format!("{{{}}}", members.collect::<Vec<_>>().join(","));
+            assert_agreement(&check, &text);
+            confirmed += usize::from(is_confirmed(&check, &text));
+        }
+    }
+    assert!(openings > 300 && confirmed > 2000, "{openings} and {confirmed}");
 }

@@ -79,7 +79,8 @@ fn is_ip(text: &str) -> bool {
 /// The library's check allocates, and most addresses do not need it. It also lets a display name
 /// through, as in `Ann <ann@example.com>`, which JSON Schema does not.
 fn is_email(text: &str) -> bool {
-    is_plain_email(text) || !text.trim_end().ends_with('>') && formats::is_valid_email(text)
+    is_plain_email(text)
+        || text.contains('@') && !text.trim_end().ends_with('>') && formats::is_valid_email(text)
 }
 
 /// Words joined by single marks on both sides, too short to meet any limit on length.

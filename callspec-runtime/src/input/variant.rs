@@ -1,18 +1,45 @@
 //! Telling which variant of an enum an object is, before it is read.
 
 use jiter::{Jiter, Peek};
+use serde_json::json;
 
 use super::cursor::borrow_from;
 use super::plan::{Bits, Objects, Plan};
 
-/// Looks ahead until the keys and tags have ruled out every variant but one. Only what is sure to
+/// The only variant that the object at the start of `text` can be.
+#[inline]
+pub(super) fn find<'a>(variants: &'a [Objects], plans: &[Plan], text: &str) -> Option<&'a Objects> {
+    let opens =
+        |variant: &&Objects| variant.opening.as_ref().is_some_and(|it| text.starts_with(&**it));
+    variants.iter().find(opens).or_else(|| look_ahead(variants, plans, text))
+}
+
+/// How each variant starts when its tag comes first, as in `{"kind":"click"` or `{"Click":`. A text
+/// is taken only if looking ahead through it would find that variant too.
+pub(super) fn openings(variants: &[Objects], plans: &[Plan]) -> Vec<Option<Box<str>>> {
+    let opening = |variant: &Objects| {
+        let openings = variant.fields.iter().map(|field| {
+            let key = format!("{{{}:", json!(field.name));
+            match plans[field.plan].string.as_ref().map(|string| &string.choices[..]) {
+                Some([tag]) => (format!("{key}{}", json!(tag)), ""),
+                _ => (key, "0"),
+            }
+        });
+        let settles = |(opening, value): &(String, &str)| {
+            let found = look_ahead(variants, plans, &format!("{opening}{value}"));
+            found.is_some_and(|found| std::ptr::eq(found, variant))
+        };
+        // A tag says more than a key that the variant merely may have.
+        let best = openings.filter(settles).min_by_key(|(_, value)| value.len());
+        best.map(|(opening, _)| opening.into())
+    };
+    variants.iter().map(opening).collect()
+}
+
+/// Reads on until the keys and tags have ruled out every variant but one. Only what is sure to
 /// fail is ruled out, so a variant that is then confirmed is the only one that fits.
-pub(super) fn find<'a>(
-    variants: &'a [Objects],
-    plans: &[Plan],
-    text: &str,
-    mut ahead: Jiter<'_>,
-) -> Option<&'a Objects> {
+fn look_ahead<'a>(variants: &'a [Objects], plans: &[Plan], text: &str) -> Option<&'a Objects> {
+    let mut ahead = Jiter::new(text.as_bytes());
     let mut left =
         Remaining { variants, bits: Bits::MAX.checked_shr(Bits::BITS - variants.len() as u32)? };
     let mut keys = Vec::new();
@@ -20,12 +47,17 @@ pub(super) fn find<'a>(
     while let Some(key) = next {
         let peek = ahead.peek().ok()?;
         let value = if peek == Peek::String { Some(ahead.known_str().ok()?) } else { None };
-        left.retain(|variant| match variant.find(&key) {
-            None => variant.others.is_some(),
-            Some(field) => value
-                .zip(plans[field.plan].string.as_ref())
-                .is_none_or(|(value, tag)| tag.may_be(value)),
+        // A variant that takes the key for any other would not notice it come again with a new value.
+        let mut is_final = true;
+        left.retain(|variant| {
+            let is_field = variant.find(&key).is_some();
+            is_final &= is_field || variant.others.is_none();
+            is_field || variant.others.is_some()
         });
+        if let Some(value) = value.filter(|_| is_final) {
+            let tag = |variant: &Objects| plans[variant.find(&key)?.plan].string.as_ref();
+            left.retain(|variant| tag(variant).is_none_or(|tag| tag.may_be(value)));
+        }
         if left.bits.count_ones() <= 1 {
             return left.only();
         }
@@ -49,7 +81,7 @@ struct Remaining<'a> {
 }
 
 impl<'a> Remaining<'a> {
-    fn retain(&mut self, keep: impl Fn(&Objects) -> bool) {
+    fn retain(&mut self, mut keep: impl FnMut(&Objects) -> bool) {
         let mut bit = 1;
         for variant in self.variants {
             if self.bits & bit != 0 && !keep(variant) {

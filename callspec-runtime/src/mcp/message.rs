@@ -11,8 +11,8 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::code;
 use crate::failure::Reply;
+use crate::{code, text};
 
 /// A refusal repeats at most this many characters of what it was sent.
 const MAX_EXCERPT: usize = 256;
@@ -100,8 +100,8 @@ fn object<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
 impl<'a> Message<'a> {
     /// The error is the whole reply.
     pub(super) fn read(body: &'a [u8]) -> Result<Self, Reply> {
-        let text = str::from_utf8(body).map_err(|_| not_json("it is not UTF-8"))?;
-        let text = text.trim_start_matches('\u{feff}').trim_ascii_start();
+        let text = text::of_body(body).ok_or_else(|| not_json("it is not UTF-8"))?;
+        let text = text.trim_ascii_start();
         match serde_json::from_str::<Self>(text) {
             Ok(message) if text.starts_with('{') && message.is_valid() => Ok(message),
             misread => Err(explain(text, misread.err())),

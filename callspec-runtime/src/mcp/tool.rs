@@ -19,7 +19,7 @@ use crate::err::ValidationError;
 use crate::failure::Reply;
 use crate::input::{self, Check};
 use crate::pipeline::{Endpoint, Running};
-use crate::{Surface, route};
+use crate::{Surface, route, text};
 
 /// Room for the punctuation of a result.
 const FRAME: usize = 96;
@@ -61,7 +61,7 @@ impl Tool {
     /// The text is always the body that HTTP would send. A failure has no structured content,
     /// because the 1.x SDK would check it against the schema of the output.
     pub(super) fn response(&self, id: &RawValue, preamble: &str, reply: &Reply) -> Vec<u8> {
-        let text = str::from_utf8(&reply.body).expect("JSON is written as UTF-8");
+        let text = text::of_body(&reply.body).expect("JSON is written as UTF-8");
         let rest = match (reply.code, self.wraps_output) {
             (Some(_), _) => [r#"}],"isError":true"#, "", "}"],
             (None, false) => [r#"}],"isError":false,"structuredContent":"#, text, "}"],
