@@ -3,19 +3,24 @@
 use std::fmt::Display;
 
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 
 #[derive(Default)]
-pub struct Mistakes(Vec<syn::Error>);
+pub struct Mistakes(Vec<TokenStream>);
 
 impl Mistakes {
     /// Underlines `tokens`.
     pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
-        self.0.push(syn::Error::new_spanned(tokens, message));
+        self.0.push(syn::Error::new_spanned(tokens, message).into_compile_error());
     }
 
     pub fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
-        result.map_err(|error| self.0.push(error)).ok()
+        result.map_err(|error| self.0.push(error.into_compile_error())).ok()
+    }
+
+    /// Adds mistakes that count only where these `cfg` attributes hold.
+    pub fn extend_under(&mut self, cfgs: &TokenStream, more: Self) {
+        self.0.extend(more.0.iter().map(|mistake| quote!(#cfgs #mistake)));
     }
 
     pub fn count(&self) -> usize {
@@ -25,7 +30,7 @@ impl Mistakes {
 
 impl ToTokens for Mistakes {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(self.0.iter().map(syn::Error::to_compile_error));
+        tokens.extend(self.0.iter().cloned());
     }
 }
 

@@ -195,3 +195,28 @@ fn the_contract_has_each_code_with_its_data_and_doc_comment() {
     assert_eq!(errors["PWNED"]["data"]["required"], json!(["timesSeen"]));
     assert_eq!(errors.as_object().unwrap().len(), 9 + 8);
 }
+
+#[tokio::test]
+async fn attributes_behind_cfg_attr_count_where_their_condition_holds() {
+    define_errors! {
+        #[cfg_attr(test, error(status = 409), derive(Debug, serde::Serialize))]
+        #[cfg_attr(not(test), error(status = 410))]
+        #[cfg_attr(any(), serde(rename_all = "UPPERCASE"))]
+        struct Moved {
+            #[cfg_attr(test, cfg_attr(all(), serde(rename = "to")))]
+            target: u8,
+            #[cfg_attr(test, serde(skip))]
+            secret: u8,
+        }
+    }
+
+    #[route(auth = none, errors(Moved))]
+    fn find() -> Result<(), _> {
+        fail!(Moved { target: 1, secret: 2 })
+    }
+
+    let app = Spec::new("Test", "1").route(FindRoute).mount("/v1", (), Default::default());
+    let answer = post(&app.unwrap(), "find", "{}").await;
+    assert_eq!((answer.status, &answer.json()["data"]), (409, &json!({ "to": 1 })));
+    assert_eq!(json!(Moved { target: 1, secret: 2 }), json!({ "to": 1 }));
+}

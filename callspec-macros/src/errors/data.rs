@@ -16,24 +16,24 @@ use crate::names::local;
 /// These would change the tag, which is the code.
 const TAG_OPTIONS: [&str; 5] = ["rename", "tag", "content", "untagged", "other"];
 
-/// Keeps the attributes, at any depth, whose name passes the test.
-pub fn retain_attrs(item: &mut DeriveInput, keep: impl Fn(&str) -> bool) {
-    let retain = |attrs: &mut Vec<Attribute>| {
-        attrs.retain(|attr| keep(&attr.path().to_token_stream().to_string()))
-    };
-    retain(&mut item.attrs);
+/// Visits the attributes of the type, and those of each variant and field.
+pub fn each_attrs(item: &mut DeriveInput, mut visit: impl FnMut(&mut Vec<Attribute>)) {
+    visit(&mut item.attrs);
     match &mut item.data {
-        syn::Data::Struct(data) => {
-            data.fields.iter_mut().for_each(|field| retain(&mut field.attrs))
-        }
+        syn::Data::Struct(data) => data.fields.iter_mut().for_each(|field| visit(&mut field.attrs)),
         syn::Data::Enum(data) => {
             for variant in &mut data.variants {
-                retain(&mut variant.attrs);
-                variant.fields.iter_mut().for_each(|field| retain(&mut field.attrs));
+                visit(&mut variant.attrs);
+                variant.fields.iter_mut().for_each(|field| visit(&mut field.attrs));
             }
         }
         syn::Data::Union(_) => {}
     }
+}
+
+/// Keeps the attributes, at any depth, whose name passes the test.
+pub fn retain_attrs(item: &mut DeriveInput, keep: impl Fn(&str) -> bool) {
+    each_attrs(item, |attrs| attrs.retain(|attr| keep(&attr.path().to_token_stream().to_string())));
 }
 
 pub fn serde_options(attrs: &[Attribute]) -> Vec<Meta> {

@@ -1,5 +1,6 @@
 //! `define_errors!`
 
+mod conditions;
 mod data;
 mod decode;
 mod expand;

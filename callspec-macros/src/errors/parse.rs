@@ -5,6 +5,7 @@ use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, DeriveInput, Fields, LitInt, LitStr, Token, Type, Visibility, parenthesized};
 
+use super::conditions;
 use super::model::{Code, Data, Error, Item, NamedFailure};
 use crate::failure_enum::Declared;
 use crate::mistakes::Mistakes;
@@ -16,7 +17,7 @@ pub fn items(input: TokenStream, mistakes: &mut Mistakes) -> Vec<Item> {
     let mut items = Vec::new();
     let parser = |input: ParseStream<'_>| {
         while !input.is_empty() {
-            items.push(item(input, mistakes)?);
+            items.extend(item(input, mistakes)?);
         }
         Ok(())
     };
@@ -25,14 +26,21 @@ pub fn items(input: TokenStream, mistakes: &mut Mistakes) -> Vec<Item> {
     items
 }
 
-fn item(input: ParseStream<'_>, mistakes: &mut Mistakes) -> syn::Result<Item> {
+fn item(input: ParseStream<'_>, mistakes: &mut Mistakes) -> syn::Result<Vec<Item>> {
     let ahead = input.fork();
     ahead.call(Attribute::parse_outer)?;
     ahead.parse::<Visibility>()?;
     if ahead.peek(Token![type]) {
-        named_failure(input, mistakes).map(Item::Failure)
+        Ok(vec![Item::Failure(named_failure(input, mistakes)?)])
     } else if ahead.peek(Token![struct]) || ahead.peek(Token![enum]) {
-        Ok(error(input.parse()?, mistakes))
+        // Some forms are never compiled, such as the one for both `test` and `not(test)`.
+        let read = |form: DeriveInput| {
+            let (cfgs, mut own) = (attrs::cfgs(&form.attrs), Mistakes::default());
+            let item = error(form, &mut own);
+            mistakes.extend_under(&cfgs, own);
+            item
+        };
+        Ok(conditions::forms(input.parse()?)?.into_iter().map(read).collect())
     } else {
         Err(ahead.error("expected a `struct` (one code), an `enum` (a set of codes) or a `type` (a failure enum)"))
     }
