@@ -1,9 +1,12 @@
 //! What `mount` refuses, and how its router lives inside a larger app.
 
+use std::collections::BTreeMap;
+use std::net::IpAddr;
+
 use axum::Router;
 use axum::http::Request;
 use axum::http::request::Parts;
-use callspec::{Authenticate, Failure, Options, Spec, group, route};
+use callspec::{Authenticate, Failure, IntString, Options, Spec, group, route};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use support::http::{get, mount, request, send};
@@ -176,8 +179,76 @@ fn an_untagged_enum_mounts_unless_an_earlier_variant_would_misread_a_later_one()
     assert!(!mounts!({ A { inner: Wide }, B { inner: Wider } }));
     assert!(!mounts!({ A(Point), B(Vec<u8>) }));
 
+    #[derive(Deserialize, JsonSchema)]
+    #[expect(dead_code)]
+    struct Email(#[schemars(email)] String);
+
+    #[derive(Deserialize, JsonSchema)]
+    #[expect(dead_code)]
+    struct Nick(String);
+
+    assert!(!mounts!({ A(#[schemars(email)] String), B(String) }));
+    assert!(!mounts!({ A(Vec<Email>), B(Vec<Nick>) }));
+    assert!(!mounts!({ A(#[schemars(length(max = 3))] Nick), B(Nick) }));
+    assert!(!mounts!({ A { #[schemars(range(max = 9))] q: u8 }, B { q: u8 } }));
+    assert!(!mounts!({ A(#[schemars(length(max = 2))] Vec<u8>), B(Vec<u8>) }));
+    assert!(!mounts!({ A { q: u8 }, B { q: serde_json::Value, page: u8 } }));
+    assert!(!mounts!({ A { to: Email }, #[doc = "The rest"] Other(serde_json::Value) }));
+    assert!(!mounts!({ A { to: Option<Email> }, Other(BTreeMap<String, String>) }));
+
+    assert!(mounts!({ A(u8), B(i16), C(u64), D(f64) }));
+    assert!(mounts!({ A(char), B(IntString<u64>), C(IpAddr), D(String) }));
+    assert!(mounts!({ A([u8; 2]), B((u8, u8, u8)), C(Vec<u8>) }));
+    assert!(mounts!({ One(Email), Many(Vec<Email>), Id(#[schemars(range(min = 1))] u32) }));
+    assert!(mounts!({ A { to: Email, n: u8 }, B { to: Email } }));
+    assert!(mounts!({ A { to: Email, n: u8 }, B { to: String, n: bool } }));
     assert!(mounts!({ B(Vec<Wider>), A(Vec<Wide>) }));
     assert!(mounts!({ A { q: u8 }, B { q: String, page: u8 } }));
     assert!(mounts!({ One(Point), Many(Vec<Point>), Other(serde_json::Value) }));
     assert!(mounts!(#[serde(deny_unknown_fields)] { A { q: u8 }, B { q: u8, page: u8 } }));
+}
+
+#[test]
+fn a_range_on_an_integer_that_travels_as_a_string_is_refused_by_name() {
+    #[derive(Deserialize, JsonSchema)]
+    #[expect(dead_code)]
+    struct Cents(IntString<u64>);
+
+    #[derive(Deserialize, JsonSchema)]
+    #[expect(dead_code)]
+    struct Line {
+        id: IntString<u64>,
+        #[schemars(range(max = 500))]
+        price: Option<Cents>,
+    }
+
+    #[derive(Deserialize, JsonSchema)]
+    #[expect(dead_code)]
+    struct Order {
+        lines: Vec<Line>,
+    }
+
+    #[route(auth = none)]
+    fn order(_input: Order) -> Result<(), _> {
+        Ok(())
+    }
+
+    let error = Spec::new("Test", "1").route(OrderRoute).mount("/v1", (), Options::default());
+    let error = error.unwrap_err().to_string();
+    assert!(error.contains("`price` is an `IntString` with a `range`"), "{error}");
+}
+
+#[test]
+fn an_export_cannot_replace_another() {
+    mod other {
+        #[derive(schemars::JsonSchema)]
+        pub struct Password;
+    }
+
+    let spec = || Spec::new("Test", "1").export::<Vec<Password>>().export::<Vec<Password>>();
+    assert!(spec().mount("/v1", (), Options::default()).is_ok());
+    let error = spec().export::<Vec<other::Password>>().mount("/v1", (), Options::default());
+    assert!(
+        error.unwrap_err().to_string().contains("two exports are both named `Array_of_Password`")
+    );
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::Info;
 use crate::failure::{Data, ErrorCode, SchemaFn};
 use crate::route::RouteDef;
-use crate::schema::{Direction, TypeSchema};
+use crate::schema::{Direction, TypeSchema, tree};
 use crate::{Spec, SpecError};
 
 #[derive(Debug)]
@@ -67,7 +67,8 @@ impl Api {
                     None
                 }
             };
-        let exports = exports.iter().filter_map(&mut export).collect();
+        let exports: Vec<_> = exports.iter().filter_map(&mut export).collect();
+        check_exports(&exports, problems);
         Self { info, base: check_base(base, problems), routes, exports }
     }
 
@@ -160,6 +161,19 @@ fn check_names(defs: &[&RouteDef], problems: &mut Problems) {
                 "`{earlier}` and `{}` are both named `{}`: give one of them another `name = \"..\"`",
                 def.function, def.name,
             )),
+        }
+    }
+}
+
+/// Named types are told apart later, but a list or a tuple of them has only the name it came with.
+fn check_exports(exports: &[(String, Arc<TypeSchema>)], problems: &mut Problems) {
+    let mut unnamed = BTreeMap::new();
+    for (name, schema) in exports.iter().filter(|(_, it)| tree::reference(&it.root).is_none()) {
+        let written = schema.standalone();
+        if *unnamed.entry(name).or_insert_with(|| written.clone()) != written {
+            problems.0.push(format!(
+                "two exports are both named `{name}`: export the types inside them instead"
+            ));
         }
     }
 }

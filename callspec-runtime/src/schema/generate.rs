@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{Defs, Direction, Origin, TypeSchema, tree};
 use crate::failure::SchemaFn;
+use crate::types::RANGE_PROBE;
 
 /// Each type has a generator to itself, so that its schema owes nothing to the order of routes.
 fn generator(direction: Direction, inline: bool) -> SchemaGenerator {
@@ -24,6 +25,15 @@ fn generator(direction: Direction, inline: bool) -> SchemaGenerator {
 /// The input schema with named types written in place, as far as recursion allows.
 pub(super) fn inlined(source: SchemaFn) -> Value {
     source(&mut generator(Direction::Input, true)).to_value()
+}
+
+/// The same, but with each `range` that was put on an `IntString`, and with the definitions.
+pub(super) fn with_string_ranges(source: SchemaFn) -> Vec<Value> {
+    let settings = generator(Direction::Input, true).settings().clone();
+    let mut generator =
+        settings.with(|settings| settings.definitions_path = RANGE_PROBE.into()).into_generator();
+    let root = source(&mut generator).to_value();
+    [root].into_iter().chain(generator.take_definitions(false).into_values()).collect()
 }
 
 pub(super) fn with_references(

@@ -60,6 +60,7 @@ impl TypeSchema {
         let mut schema = generate::with_references(source, direction)?;
         tidy::drop_unstable_defaults(&mut schema, source)?;
         if direction == Direction::Input {
+            rules::refuse_string_ranges(&schema, source)?;
             rules::restore(&mut schema, source);
         }
         objects::multiply_out(&mut schema)?;
@@ -75,6 +76,10 @@ impl TypeSchema {
             }
         }
         Ok(schema)
+    }
+
+    fn parts(&self) -> impl Iterator<Item = &Value> {
+        std::iter::once(&self.root).chain(self.defs.values())
     }
 
     fn parts_mut(&mut self) -> impl Iterator<Item = &mut Value> {

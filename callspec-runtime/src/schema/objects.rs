@@ -19,17 +19,11 @@ const EXTRA: [&str; 2] = ["additionalProperties", "unevaluatedProperties"];
 const CONDITIONALS: [&str; 2] = ["if", "dependentSchemas"];
 
 pub(super) fn multiply_out(schema: &mut TypeSchema) -> Result<(), String> {
-    if schema.parts_mut().any(|part| has_mixed_object(part)) {
+    if schema.parts().any(|part| tree::any(part, is_mixed)) {
         let defs = schema.defs.clone();
         schema.parts_mut().try_for_each(|part| rewrite(part, &defs, 0))?;
     }
     Ok(())
-}
-
-fn has_mixed_object(schema: &Value) -> bool {
-    let mut found = false;
-    tree::each(schema, &mut |object| found |= is_mixed(object));
-    found
 }
 
 /// Whether a schema describes an object both by itself and through others.

@@ -3,15 +3,18 @@
 //! It applies `length`, `range` and `pattern` only to a schema with a fitting `type`. A field of a
 //! named type is a bare `$ref`, so its rules vanish. They stay when named types are inlined, so
 //! this pass walks both forms side by side, and writes each missing rule beside its `$ref`.
+//! A `range` on an `IntString` cannot be put back, since JSON Schema bounds no string, so it is refused.
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::{Defs, TypeSchema, generate, tree};
+use super::tree::{self, Object};
+use super::{Defs, TypeSchema, generate};
 use crate::failure::SchemaFn;
+use crate::types::is_int_string;
 
-const RULES: [&str; 7] =
+pub(super) const RULES: [&str; 7] =
     ["minLength", "maxLength", "pattern", "minItems", "maxItems", "minimum", "maximum"];
 
 pub(super) fn restore(schema: &mut TypeSchema, source: SchemaFn) {
@@ -22,6 +25,29 @@ pub(super) fn restore(schema: &mut TypeSchema, source: SchemaFn) {
             Walk { original: schema.defs.clone(), defs: &mut schema.defs, seen: BTreeSet::new() };
         walk.field(&mut schema.root, &generate::inlined(source));
     }
+}
+
+pub(super) fn refuse_string_ranges(schema: &TypeSchema, source: SchemaFn) -> Result<(), String> {
+    if !schema.parts().any(|part| tree::any(part, is_int_string)) {
+        return Ok(());
+    }
+    let is_bounded = |object: &Object| {
+        is_int_string(object) && (object.contains_key("minimum") || object.contains_key("maximum"))
+    };
+    let parts = generate::with_string_ranges(source);
+    let Some(part) = parts.iter().find(|part| tree::any(part, is_bounded)) else { return Ok(()) };
+    // Outer fields are visited first, so the last one found is the innermost.
+    let mut place = "it".to_owned();
+    tree::each(part, &mut |object| {
+        let mut fields = object.get("properties").and_then(Value::as_object).into_iter().flatten();
+        if let Some((name, _)) = fields.find(|(_, field)| tree::any(field, is_bounded)) {
+            place = format!("`{name}`");
+        }
+    });
+    Err(format!(
+        "{place} is an `IntString` with a `range`, which no schema can hold a string to: \
+         check it in the resolver, and answer with `err::validation`"
+    ))
 }
 
 struct Walk<'a> {

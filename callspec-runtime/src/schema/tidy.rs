@@ -18,23 +18,28 @@ pub(super) fn tidy(schema: &mut Object) {
 
 /// schemars bounds only the 8- and 16-bit types, and lets a `range` widen even those.
 fn bound_number(schema: &mut Object) {
-    let (min, max): (Value, Value) = match schema.get("format").and_then(Value::as_str) {
-        Some("int8") => (i8::MIN.into(), i8::MAX.into()),
-        Some("int16") => (i16::MIN.into(), i16::MAX.into()),
-        Some("int32") => (i32::MIN.into(), i32::MAX.into()),
-        Some("int64" | "int") => (i64::MIN.into(), i64::MAX.into()),
-        Some("uint8") => (0.into(), u8::MAX.into()),
-        Some("uint16") => (0.into(), u16::MAX.into()),
-        Some("uint32") => (0.into(), u32::MAX.into()),
-        Some("uint64" | "uint") => (0.into(), u64::MAX.into()),
-        // `f32::MAX` as JSON writes it, which is a little more than its exact value.
-        Some("float") => ((-3.402_823_5e38).into(), 3.402_823_5e38.into()),
-        _ => return,
-    };
+    let Some((min, max)) = schema.get("format").and_then(bounds_of_format) else { return };
     if schema.get("type").is_some_and(|name| name != "string") {
         tighten(schema, "minimum", min);
         tighten(schema, "maximum", max);
     }
+}
+
+/// The range of the Rust type that a number's `format` names.
+pub(super) fn bounds_of_format(format: &Value) -> Option<(Value, Value)> {
+    Some(match format.as_str()? {
+        "int8" => (i8::MIN.into(), i8::MAX.into()),
+        "int16" => (i16::MIN.into(), i16::MAX.into()),
+        "int32" => (i32::MIN.into(), i32::MAX.into()),
+        "int64" | "int" => (i64::MIN.into(), i64::MAX.into()),
+        "uint8" => (0.into(), u8::MAX.into()),
+        "uint16" => (0.into(), u16::MAX.into()),
+        "uint32" => (0.into(), u32::MAX.into()),
+        "uint64" | "uint" => (0.into(), u64::MAX.into()),
+        // `f32::MAX` as JSON writes it, which is a little more than its exact value.
+        "float" => ((-3.402_823_5e38).into(), 3.402_823_5e38.into()),
+        _ => return None,
+    })
 }
 
 /// Sets a `min…` or `max…` keyword, unless the schema already has a stricter one.

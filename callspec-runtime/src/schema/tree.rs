@@ -96,6 +96,13 @@ pub(crate) fn each<'a>(schema: &'a Value, visit: &mut impl FnMut(&'a Object)) {
     }
 }
 
+/// Whether `schema`, or any schema below it, passes the test.
+pub(super) fn any(schema: &Value, test: impl Fn(&Object) -> bool) -> bool {
+    let mut found = false;
+    each(schema, &mut |object| found |= test(object));
+    found
+}
+
 pub(crate) fn reference(schema: &Value) -> Option<&str> {
     schema.get("$ref")?.as_str()
 }

@@ -1,11 +1,17 @@
-//! Refusing an untagged enum that would lose data.
+//! Refusing an untagged enum that serde would misread.
 //!
 //! serde takes the first variant that it can read, and ignores keys beyond that variant's. With
 //! `{ q }` before `{ q, page }`, a body that fits the second becomes the first, without its `page`.
+//! Nor does serde know the rules: with an email address before any other text, all text is an address.
+
+use std::iter;
 
 use serde_json::Value;
 
-use super::{Defs, TypeSchema, tree};
+use super::rules::RULES;
+use super::tree::{self, Object};
+use super::{Defs, TypeSchema, tidy};
+use crate::types::is_int_string;
 
 /// How deep two variants are compared, which also ends recursion.
 const MAX_DEPTH: usize = 4;
@@ -25,17 +31,21 @@ pub(super) fn check(schema: &TypeSchema) -> Result<(), String> {
                 worst = readings.fold(worst, Reading::max);
             }
         });
-        let (harm, other_fix) = match worst {
-            Reading::Drops(field) => (
-                format!("a body with `{field}` and drop that field"),
-                ", or add `#[serde(deny_unknown_fields)]`",
+        let problem = match worst {
+            Reading::Refused | Reading::Whole => continue,
+            Reading::Breaks(rule) => format!(
+                "a value of a later one against its own `{rule}`, since serde knows no rules: tag the enum, \
+                 or move that rule from the schema into the variant's `Deserialize`"
             ),
-            Reading::FromList => ("a list and fill a struct from it".to_owned(), ""),
-            _ => continue,
+            Reading::FromList => {
+                "a list and fill a struct from it: put the later variant first".to_owned()
+            }
+            Reading::Drops(field) => format!(
+                "a body with `{field}` and drop that field: put the later variant first, \
+                 or add `#[serde(deny_unknown_fields)]`"
+            ),
         };
-        return Err(format!(
-            "in `{name}`, an earlier untagged variant would take {harm}: put the later variant first{other_fix}"
-        ));
+        return Err(format!("in `{name}`, an earlier untagged variant would take {problem}"));
     }
     Ok(())
 }
@@ -45,23 +55,75 @@ pub(super) fn check(schema: &TypeSchema) -> Result<(), String> {
 enum Reading<'a> {
     Refused,
     Whole,
+    /// It reads a value that breaks this rule.
+    Breaks(&'static str),
     FromList,
     Drops(&'a str),
 }
 
-/// Rules such as a length play no part, as they mean nothing to serde. A schema without a type,
-/// or a map, is a catch-all that is meant to get only what the others leave.
+/// A schema without a type, or a map, is a catch-all that is meant to get only what the others leave.
+/// So it loses no field to them, but it still lets values past their rules.
 fn reading<'a>(reader: &'a Value, sent: &'a Value, defs: &'a Defs, depth: usize) -> Reading<'a> {
     if depth > MAX_DEPTH {
         return Reading::Refused;
     }
-    let (reader, sent) = (resolve(reader, defs), resolve(sent, defs));
+    let (own, other) = (layers(reader, defs), layers(sent, defs));
+    let (plain_reader, plain_sent) = (own[own.len() - 1], other[other.len() - 1]);
+    let is_map = plain_sent.get("additionalProperties").is_some_and(|values| *values != false)
+        && plain_sent.get("properties").is_none();
+    let by_structure = structure(plain_reader, plain_sent, defs, depth);
+
+    let mut broken = None;
+    if is_anything(plain_sent) || is_map && plain_reader.get("properties").is_some() {
+        let below = tree::reachable(reader, defs);
+        for part in below.iter().map(|key| &defs[key]).chain([reader]) {
+            tree::each(part, &mut |object| broken = broken.or(rules(object).next()));
+        }
+    } else if by_structure == Reading::Whole {
+        broken = own.iter().filter_map(|layer| layer.as_object()).find_map(|layer| {
+            rules(layer).find(|rule| other.iter().all(|sent| sent.get(rule) != layer.get(*rule)))
+        });
+    }
+    broken.map_or(by_structure, |rule| by_structure.max(Reading::Breaks(rule)))
+}
+
+/// A schema and what it refers to, the plain one last. A field's own rules stand beside its `$ref`.
+fn layers<'a>(schema: &'a Value, defs: &'a Defs) -> Vec<&'a Value> {
+    iter::successors(Some(schema), |schema| tree::reference(schema).map(|key| &defs[key])).collect()
+}
+
+/// The rules of a schema, less those that come from a type which keeps them by itself.
+fn rules(schema: &Object) -> impl Iterator<Item = &'static str> {
+    let get = |keyword: &str| schema.get(keyword).unwrap_or(&Value::Null);
+    let comes_from_type = move |rule: &str| match rule {
+        // `Uuid`, `Url`, dates and the widths of numbers.
+        "format" => get(rule) != "email",
+        // `IntString`, and decimals, which may be numbers too.
+        "pattern" => {
+            is_int_string(schema)
+                || get("type").as_array().is_some_and(|all| all.contains(&"number".into()))
+        }
+        // `char`
+        "minLength" | "maxLength" => get("minLength") == 1 && get("maxLength") == 1,
+        // Arrays and tuples.
+        "minItems" | "maxItems" => get("minItems") == get("maxItems"),
+        _ => tidy::bounds_of_format(get("format"))
+            .is_some_and(|(min, max)| [min, max].contains(get(rule))),
+    };
+    let all = RULES.into_iter().chain(["format"]);
+    all.filter(move |rule| schema.contains_key(*rule) && !comes_from_type(rule))
+}
+
+/// What becomes of a value by the types and fields alone.
+fn structure<'a>(reader: &'a Value, sent: &'a Value, defs: &'a Defs, depth: usize) -> Reading<'a> {
     let branches =
         |schema| [tree::list(schema, "oneOf"), tree::list(schema, "anyOf")].into_iter().flatten();
     let inside = |reader, sent| reading(reader, sent, defs, depth + 1);
     let both = |name| tree::has_type(reader, name) && tree::has_type(sent, name);
 
-    if let Some(worst) = branches(reader).map(|branch| inside(branch, sent)).max() {
+    if is_anything(reader) || is_anything(sent) {
+        Reading::Whole
+    } else if let Some(worst) = branches(reader).map(|branch| inside(branch, sent)).max() {
         // An enum that both variants share is checked by itself.
         if reader == sent { Reading::Whole } else { worst }
     } else if let Some(worst) = branches(sent).map(|branch| inside(reader, branch)).max() {
@@ -83,8 +145,9 @@ fn reading<'a>(reader: &'a Value, sent: &'a Value, defs: &'a Defs, depth: usize)
     }
 }
 
-fn resolve<'a>(schema: &'a Value, defs: &'a Defs) -> &'a Value {
-    tree::reference(schema).map_or(schema, |key| resolve(&defs[key], defs))
+fn is_anything(schema: &Value) -> bool {
+    let is_note = |keyword: &String| tree::ANNOTATIONS.contains(&keyword.as_str());
+    *schema == true || schema.as_object().is_some_and(|object| object.keys().all(is_note))
 }
 
 fn objects<'a>(
@@ -119,7 +182,9 @@ fn scalars_overlap(reader: &Value, sent: &Value) -> bool {
     let kinds: [&[&str]; 4] = [&["null"], &["boolean"], &["integer", "number"], &["string"]];
     let choices = |schema| tree::list(schema, "enum").iter().chain(Value::get(schema, "const"));
     let other_format = has(reader, &["string"])
-        && reader.get("format").is_some_and(|format| *format != sent["format"]);
+        && reader
+            .get("format")
+            .is_some_and(|format| format != "email" && *format != sent["format"]);
     kinds.iter().any(|kind| has(reader, kind) && has(sent, kind))
         && !other_format
         && (choices(reader).count() == 0

@@ -11,6 +11,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub(crate) const UNSIGNED: &str = "^(0|[1-9][0-9]*)$";
 pub(crate) const SIGNED: &str = "^(0|-?[1-9][0-9]*)$";
 
+/// For a generator with this `definitions_path`, an `IntString` is a number as well. Only then does
+/// schemars keep a `range` that is put on one.
+pub(crate) const RANGE_PROBE: &str = "/range-probe";
+
 /// An integer that travels as a string, so that TypeScript gets its full range.
 ///
 /// ```
@@ -34,6 +38,19 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for IntString<T> {
     }
 }
 
+fn digits(generator: &SchemaGenerator, pattern: &str) -> Schema {
+    if generator.settings().definitions_path == RANGE_PROBE {
+        json_schema!({ "type": ["string", "integer"], "pattern": pattern })
+    } else {
+        json_schema!({ "type": "string", "pattern": pattern })
+    }
+}
+
+/// Whether this is the schema of an [`IntString`].
+pub(crate) fn is_int_string(schema: &serde_json::Map<String, serde_json::Value>) -> bool {
+    schema.get("pattern").is_some_and(|pattern| pattern == UNSIGNED || pattern == SIGNED)
+}
+
 macro_rules! schema {
     ($pattern:ident for $($type:ty),*) => {
         $(impl JsonSchema for IntString<$type> {
@@ -45,8 +62,8 @@ macro_rules! schema {
                 concat!("IntString_", stringify!($type)).into()
             }
 
-            fn json_schema(_: &mut SchemaGenerator) -> Schema {
-                json_schema!({ "type": "string", "pattern": $pattern })
+            fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+                digits(generator, $pattern)
             }
         })*
     };

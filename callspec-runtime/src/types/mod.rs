@@ -4,5 +4,5 @@ mod int_string;
 mod patch;
 
 pub use int_string::IntString;
-pub(crate) use int_string::{SIGNED, UNSIGNED};
+pub(crate) use int_string::{RANGE_PROBE, SIGNED, UNSIGNED, is_int_string};
 pub use patch::Patch;
