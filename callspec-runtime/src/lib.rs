@@ -160,7 +160,7 @@ pub mod __private {
     pub use std::future::ready;
     pub use std::module_path;
     pub use std::option::Option::{self, None, Some};
-    pub use std::primitive::{str, u16};
+    pub use std::primitive::{bool, str, u16};
     pub use std::result::Result::{self, Err, Ok};
 
     pub use axum::extract::FromRef;

@@ -128,3 +128,16 @@ async fn a_route_sees_the_token_and_the_peer() {
     assert_eq!(whoami(mocked.clone()).await.unwrap(), "ada at 192.0.2.1");
     assert_eq!(whoami(mocked.with_peer(peer(2))).await.unwrap(), "ada at 192.0.2.2");
 }
+
+#[tokio::test]
+async fn an_input_that_is_a_unit_is_sent_as_one() {
+    type Nothing = ();
+
+    #[callspec::route(auth = none)]
+    fn ping(_input: Nothing) -> Result<u8, _> {
+        Ok(1)
+    }
+
+    let app = Spec::new("Test", "1").route(PingRoute).mount("/v1", (), Options::default());
+    assert_eq!(TestClient::new(app.unwrap(), "/v1").call(PingRoute, &()).await.unwrap(), 1);
+}

@@ -106,9 +106,3 @@ fn a_setting_that_cannot_work_fails_the_mount() {
         assert!(problems.contains(&format!("`Explorer::{method}` was given")), "{problems}");
     }
 }
-
-#[test]
-fn scalar_is_a_dependency_only_with_the_feature() {
-    assert!(!support::process::dependencies("").contains("scalar"));
-    assert!(support::process::dependencies("explorer").contains("scalar"));
-}

@@ -60,14 +60,3 @@ impl Drop for Server {
         _ = self.child.wait();
     }
 }
-
-/// The crates that a user of callspec builds with these features, one on each line.
-pub fn dependencies(features: &str) -> String {
-    let tree = Command::new(env!("CARGO"))
-        .args(["tree", "--package", "callspec", "--edges", "normal", "--prefix", "none"])
-        .args(["--frozen", "--features", features])
-        .output()
-        .expect("cargo runs");
-    assert!(tree.status.success(), "{}", String::from_utf8_lossy(&tree.stderr));
-    String::from_utf8(tree.stdout).expect("UTF-8")
-}

@@ -59,11 +59,12 @@ fn items(
             .map(|doc| doc.replace("{}", &ident.unraw().to_string()));
     let contract = cfg!(feature = "client").then(|| {
         let input = route.input().map_or_else(|| quote!(()), ToTokens::to_token_stream);
+        let no_input = route.input().is_none().then(|| quote!(const HAS_INPUT: _cs::bool = false;));
         let errors = options.declared.members.iter().rfold(quote!(()), |rest, member| {
             let ty = &member.ty;
             quote!((#ty, #rest))
         });
-        quote!(impl _cs::Contract<#input, #output, #failure, #errors> for #name { const NAME: &'static _cs::str = #wire_name; })
+        quote!(impl _cs::Contract<#input, #output, #failure, #errors> for #name { const NAME: &'static _cs::str = #wire_name; #no_input })
     });
     let head = quote!(#[doc = #failure_doc] #vis enum #failure: Lifts);
     let definition = options.declared.definition(&krate, &head, &quote!(#served #contract));

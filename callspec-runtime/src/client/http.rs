@@ -108,12 +108,13 @@ impl Client {
     ) -> impl Future<Output = Result<O, CallError<F>>> + use<R, I, O, F, E>
     where
         R: Contract<I, O, F, E>,
-        I: Serialize + 'static,
+        I: Serialize,
         O: DeserializeOwned,
         F: FailureEnum,
         E: Declared<F>,
     {
-        let request = request::body(input).and_then(|body| self.request(R::NAME, body));
+        let request =
+            request::input::<R, I, O, F, E>(input).and_then(|body| self.request(R::NAME, body));
         let (http, limit) = (self.http.clone(), self.reply_limit);
         async move {
             match exchange(http, request?, limit).await {

@@ -88,12 +88,12 @@ impl TestClient {
     ) -> impl Future<Output = Result<O, CallError<F>>> + use<R, I, O, F, E>
     where
         R: Contract<I, O, F, E>,
-        I: Serialize + 'static,
+        I: Serialize,
         O: DeserializeOwned + JsonSchema,
         F: FailureEnum,
         E: Declared<F>,
     {
-        self.clone().send::<O, F, E>(R::NAME, schema::<O>, request::body(input))
+        self.clone().send::<O, F, E>(R::NAME, schema::<O>, request::input::<R, I, O, F, E>(input))
     }
 
     /// Calls a route with any JSON, and gives its output as JSON. This can send what the input's

@@ -1,6 +1,5 @@
 //! What both clients send.
 
-use std::any::TypeId;
 use std::fmt;
 
 use axum::http::header::{AUTHORIZATION, CONTENT_TYPE};
@@ -11,15 +10,17 @@ use super::{CallError, Head, NetworkError, SetupError};
 use crate::failure::{Failure, FailureEnum, Internal};
 use crate::input::at_root;
 use crate::output;
+use crate::route::Contract;
 
-/// The input as JSON. What JSON would change, such as NaN, is refused as a server would refuse it.
-pub(super) fn body<I: Serialize + 'static, F: FailureEnum>(
+/// The input as JSON. A route without an input takes an empty object, where serde would write `null`.
+pub(super) fn input<R: Contract<I, O, F, E>, I: Serialize, O, F: FailureEnum, E>(
     input: &I,
 ) -> Result<Vec<u8>, CallError<F>> {
-    // A route without an input takes an empty object, where serde would write `null`.
-    if TypeId::of::<I>() == TypeId::of::<()>() {
-        return Ok(b"{}".into());
-    }
+    if R::HAS_INPUT { body(input) } else { Ok(b"{}".into()) }
+}
+
+/// What JSON would change, such as NaN, is refused as a server would refuse it.
+pub(super) fn body<F: FailureEnum>(input: &impl Serialize) -> Result<Vec<u8>, CallError<F>> {
     let mut json = Vec::with_capacity(output::FIRST_CAPACITY);
     output::write(&mut json, input).map_err(|error| unwritable(&error))?;
     Ok(json)

@@ -30,6 +30,7 @@ pub trait Route<S> {
 #[doc(hidden)]
 pub trait Contract<Input, Output, Failure, Errors> {
     const NAME: &'static str;
+    const HAS_INPUT: bool = true;
 }
 
 /// Everything about a route but its behaviour.

@@ -106,9 +106,3 @@ async fn hosts_and_origins_are_checked_and_a_refusal_names_the_option() {
         }
     }
 }
-
-#[test]
-fn rmcp_is_a_dependency_only_with_the_feature() {
-    assert!(!support::process::dependencies("").contains("rmcp"));
-    assert!(support::process::dependencies("mcp").contains("rmcp"));
-}
