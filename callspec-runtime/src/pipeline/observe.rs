@@ -247,14 +247,16 @@ impl Observation {
                 traceparent = self.traceparent.as_ref().and_then(|header| header.to_str().ok()),
             );
         }
-        if !self.span.is_disabled() {
-            self.span.record("http.response.status_code", status.map(|status| status.as_u16()));
+        match status.filter(|_| !self.span.is_disabled()) {
             // To OpenTelemetry, a 4xx is the caller's error and not the server's.
-            if status.is_some_and(|status| status.is_server_error()) {
-                self.span
-                    .record("otel.status_code", "ERROR")
-                    .record("error.type", code.unwrap_or("_OTHER"));
-            }
+            Some(status) if status.is_server_error() => tracing::record_all!(
+                self.span,
+                http.response.status_code = status.as_u16(),
+                otel.status_code = "ERROR",
+                "error.type" = code.unwrap_or("_OTHER"),
+            ),
+            Some(status) => _ = self.span.record("http.response.status_code", status.as_u16()),
+            None => {}
         }
         if let Some(on_call) = &options.on_call {
             let (surface, route, abandoned) = (call.surface, call.route(), self.abandoned);

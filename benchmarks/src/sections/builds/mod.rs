@@ -9,11 +9,12 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::measure::{cpu_seconds_of_children, in_turns, row, table, time};
-use programs::{ROUTES_PER_MODULE, Stack};
+use programs::{ROUTES_PER_MODULE, Stack, Types};
 
 /// A generated crate.
 struct Program {
     stack: Stack,
+    types: Types,
     folder: PathBuf,
 }
 
@@ -22,8 +23,8 @@ fn scratch() -> PathBuf {
 }
 
 impl Program {
-    fn write(stack: Stack, routes: usize) -> Result<Self> {
-        let name = format!("{}-{routes}", stack.name());
+    fn write(stack: Stack, types: Types, routes: usize) -> Result<Self> {
+        let name = format!("{}-{}-{routes}", stack.name(), types.name());
         let folder = scratch().join(&name);
         fs::create_dir_all(folder.join("src"))?;
         let manifest = format!(
@@ -33,9 +34,12 @@ impl Program {
         fs::write(folder.join("Cargo.toml"), manifest)?;
         fs::write(folder.join("src/main.rs"), stack.main(routes / ROUTES_PER_MODULE))?;
         for module in 0..routes / ROUTES_PER_MODULE {
-            fs::write(folder.join(format!("src/module{module}.rs")), stack.module(module, 0))?;
+            fs::write(
+                folder.join(format!("src/module{module}.rs")),
+                stack.module(types, module, 0),
+            )?;
         }
-        Ok(Self { stack, folder })
+        Ok(Self { stack, types, folder })
     }
 
     /// The output of a cargo command, and the CPU seconds that it took.
@@ -57,14 +61,19 @@ impl Program {
 
     /// Saves the first module with this edit, and runs a cargo command.
     fn after_edit(&self, edit: usize, command: &str) -> f64 {
-        fs::write(self.folder.join("src/module0.rs"), self.stack.module(0, edit)).unwrap();
+        fs::write(self.folder.join("src/module0.rs"), self.stack.module(self.types, 0, edit))
+            .unwrap();
         self.cargo(&[command], &scratch().join("target")).unwrap().1
     }
 }
 
 pub fn rebuilds() -> Result<()> {
-    let [ours, utoipa, derives] =
-        [Stack::Callspec, Stack::Utoipa, Stack::Derives].map(|stack| Program::write(stack, 200));
+    [Types::OneWay, Types::TwoWay].into_iter().try_for_each(rebuilds_with)
+}
+
+fn rebuilds_with(types: Types) -> Result<()> {
+    let [ours, utoipa, derives] = [Stack::Callspec, Stack::Utoipa, Stack::Derives]
+        .map(|stack| Program::write(stack, types, 200));
     let (ours, utoipa, derives) = (ours?, utoipa?, derives?);
     let mut edit = 0;
     // The first round of each builds from nothing, and the median leaves it out.
@@ -73,8 +82,8 @@ pub fn rebuilds() -> Result<()> {
         [&ours, &utoipa][rival].after_edit(edit, "build")
     });
     let [our_check, derives_check, utoipa_check] =
-        in_turns(7, |rival| [&ours, &derives, &utoipa][rival].after_edit(0, "check"));
-    table("200 routes in 20 modules, CPU time", "peer");
+        in_turns(21, |rival| [&ours, &derives, &utoipa][rival].after_edit(0, "check"));
+    table(&format!("200 routes with {} types, CPU time", types.name()), "peer");
     row("debug build after editing one resolver, beside axum with utoipa", builds);
     row("`cargo check` after a touch, beside the derives alone", [our_check, derives_check]);
     row("the same, beside axum with utoipa", [our_check, utoipa_check]);
@@ -84,7 +93,7 @@ pub fn rebuilds() -> Result<()> {
 pub fn start_up() -> Result<()> {
     println!("\n| routes, release build | both documents | `mount` |\n|---|--:|--:|");
     for routes in [50, 500, 1000] {
-        let program = Program::write(Stack::Callspec, routes)?;
+        let program = Program::write(Stack::Callspec, Types::OneWay, routes)?;
         let (output, _) = program.cargo(&["run", "--release"], &scratch().join("target"))?;
         let seconds =
             output.lines().map(|line| Ok(time(line.parse()?))).collect::<Result<Vec<_>>>()?;
@@ -96,7 +105,8 @@ pub fn start_up() -> Result<()> {
 pub fn cold() -> Result<()> {
     println!("\n| cold debug build, 10 routes | CPU time | crates |\n|---|--:|--:|");
     for stack in [Stack::Callspec, Stack::Utoipa] {
-        let (program, target) = (Program::write(stack, ROUTES_PER_MODULE)?, scratch().join("cold"));
+        let (program, target) =
+            (Program::write(stack, Types::OneWay, ROUTES_PER_MODULE)?, scratch().join("cold"));
         let (tree, _) =
             program.cargo(&["tree", "--edges=normal,build", "--prefix=none"], &target)?;
         let crates: std::collections::HashSet<_> =

@@ -12,6 +12,32 @@ pub enum Stack {
     Utoipa,
 }
 
+/// Which of serde's traits a type derives.
+#[derive(Clone, Copy)]
+pub enum Types {
+    /// An input is only read, and an output only written.
+    OneWay,
+    /// As a Rust client or the test client needs.
+    TwoWay,
+}
+
+impl Types {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::OneWay => "one-way",
+            Self::TwoWay => "two-way",
+        }
+    }
+
+    fn fill_in(self, template: &str) -> String {
+        let [input, output] = match self {
+            Self::OneWay => ["Deserialize", "Serialize"],
+            Self::TwoWay => ["Serialize, Deserialize"; 2],
+        };
+        template.replace("_INPUT", input).replace("_OUTPUT", output)
+    }
+}
+
 pub const ROUTES_PER_MODULE: usize = 10;
 
 impl Stack {
@@ -43,13 +69,14 @@ impl Stack {
     }
 
     /// `edit` is a number in the first resolver's body.
-    pub fn module(self, module: usize, edit: usize) -> String {
+    pub fn module(self, types: Types, module: usize, edit: usize) -> String {
         let mut source = String::from("use crate::*;\n");
         let routes = module * ROUTES_PER_MODULE..(module + 1) * ROUTES_PER_MODULE;
+        let template = types.fill_in(self.route());
         for route in routes.clone() {
             let edit = if route == 0 { edit } else { 0 };
             source +=
-                &self.route().replace("_N", &route.to_string()).replace("_EDIT", &edit.to_string());
+                &template.replace("_N", &route.to_string()).replace("_EDIT", &edit.to_string());
         }
         let (head, each) = match self {
             Self::Callspec => {
