@@ -124,7 +124,7 @@ impl Declared {
     /// An expression for the codes of each member.
     pub fn codes(&self) -> TokenStream {
         let types = self.members.iter().map(|member| &member.ty);
-        quote!(&[#(_cs::domain::<#types>().codes),*])
+        quote!(&[#(<#types as _cs::DomainError>::CODES),*])
     }
 
     /// Statements for a constant, which fail at a member that repeats a code.

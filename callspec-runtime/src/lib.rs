@@ -175,10 +175,11 @@ pub mod __private {
     pub use crate::client::decode::{Decode, no_data, tagged, unreadable};
     pub use crate::document::Scope;
     pub use crate::failure::checks::{check_distinct, check_not_reserved};
+    pub use crate::failure::generated::{code, debug, display, source, status};
     pub use crate::failure::{Data, ErrorCode, FailureEnum, Fault, HasData, Lifts, Listed, Reply};
-    pub use crate::failure::{describe, domain, fault, widen_builtin};
+    pub use crate::failure::{describe, widen_builtin};
     pub use crate::http::respond;
-    pub use crate::pipeline::{Call, Guard, Pending, Probe, Resolve, State, Unknown, declared};
+    pub use crate::pipeline::{Defined, Guard, Probe, Resolve, State, Unknown, declared, define};
     pub use crate::route::{Absent, Access, AuthenticatedBy, Contract, Function, RouteDef, Tool};
     pub use crate::schema::{data_schema, schema};
     pub use crate::{Auth, Authenticate, DeclaredOn, DomainError, Failure, Internal, Route};

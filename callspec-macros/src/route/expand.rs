@@ -10,8 +10,7 @@ use crate::attrs;
 use crate::names::{self, local, type_span};
 
 pub fn route(route: &Route) -> TokenStream {
-    let (bounds, def, serve) = (bounds(route), definition(route), serve(route));
-    let (failure, call) = (&route.failure, local("call"));
+    let (failure, bounds, define) = (&route.failure, bounds(route), define(route));
     let guarded_by =
         route.caller().filter(|(_, required)| *required && route.guards().next().is_some());
     let guarded_by =
@@ -23,9 +22,8 @@ pub fn route(route: &Route) -> TokenStream {
         quote! {
             #guarded_by
             impl<__S: _cs::State> _cs::Route<__S> for #name where #bounds {
-                const DEF: &'static _cs::RouteDef = &#def;
                 #deprecated
-                fn serve(#call: _cs::Call<__S>) -> _cs::Pending { #serve }
+                fn define() -> _cs::Defined<__S> { #define }
             }
         }
     })
@@ -38,8 +36,7 @@ pub fn stand_in(route: &Route) -> TokenStream {
     items(route, &function, |name| {
         quote! {
             impl<__S> _cs::Route<__S> for #name {
-                const DEF: &'static _cs::RouteDef = &_cs::RouteDef::DEFAULT;
-                fn serve(_: _cs::Call<__S>) -> _cs::Pending { ::core::unreachable!() }
+                fn define() -> _cs::Defined<__S> { ::core::unreachable!() }
             }
         }
     })
@@ -122,7 +119,10 @@ fn definition(route: &Route) -> TokenStream {
         ("tags", (!tags.is_empty()).then(|| quote!(&[#(#tags),*]))),
         ("access", access),
         ("scope", (options.private == Some(true)).then(|| quote!(_cs::Scope::Private))),
-        ("body_limit", options.body_limit.as_ref().map(|limit| quote!(_cs::Some(#limit)))),
+        (
+            "body_limit",
+            options.body_limit.as_ref().map(|limit| quote!(_cs::Some(const { #limit }))),
+        ),
         ("cancellable", (options.cancellable == Some(true)).then(|| quote!(true))),
         ("tool", tool),
         ("input", route.input().map(|input| quote!(_cs::schema::<#input>))),
@@ -143,8 +143,8 @@ fn definition(route: &Route) -> TokenStream {
     }
 }
 
-/// Tells the runtime which caller and guards to get, and how to call the resolver with them.
-fn serve(route: &Route) -> TokenStream {
+/// Tells the runtime what the route is, which caller and guards to get, and how to call the resolver.
+fn define(route: &Route) -> TokenStream {
     let Route { function, failure, output, .. } = route;
     let (call, caller, input) = (local("call"), local("caller"), local("input"));
     let (caller_type, required) = match route.caller() {
@@ -184,9 +184,9 @@ fn serve(route: &Route) -> TokenStream {
         future = quote_spanned!(span=> _cs::ready(#future));
     }
     // A `?` would cost each route its own instance of `Try`.
-    let stop = local("stop");
+    let (stop, def) = (local("stop"), definition(route));
     quote_spanned! {span=>
-        #call.run::<#caller_type, #guard_types, #declaring>(|#call, #caller, #guards| match #call.#read {
+        _cs::define::<__S, #caller_type, #guard_types, #declaring>(&#def, |#call, #caller, #guards| match #call.#read {
             _cs::Ok(#input) => _cs::Resolve::resolve::<#output, _>(#future),
             _cs::Err(#stop) => _cs::Err(#stop),
         })

@@ -77,6 +77,11 @@ pub trait DomainError: Fault + Sized {
     #[doc(hidden)]
     const CODES: &'static [ErrorCode];
 
+    /// Generated code asks for nothing but these two constants. A wrong type then fails in the same
+    /// words wherever it is used, and the compiler prints those words once.
+    #[doc(hidden)]
+    const AS_FAULT: fn(&Self) -> &dyn Fault = |error| error;
+
     /// The code that callers see.
     fn code(&self) -> &'static str {
         <dyn Fault>::code(self)
@@ -86,19 +91,6 @@ pub trait DomainError: Fault + Sized {
     fn status(&self) -> StatusCode {
         <dyn Fault>::status(self)
     }
-}
-
-/// What generated code needs from a type listed in `errors(..)`.
-#[derive(Debug)]
-pub struct Member<E> {
-    pub codes: &'static [ErrorCode],
-    pub fault: fn(&E) -> &dyn Fault,
-}
-
-/// The one door through which generated code asks for [`DomainError`]. A wrong type then fails
-/// in the same words wherever it is used, and the compiler prints those words once.
-pub const fn domain<E: DomainError>() -> Member<E> {
-    Member { codes: E::CODES, fault: |error| error }
 }
 
 /// The `Display` of a domain error: its code, and the first line of its doc comment.

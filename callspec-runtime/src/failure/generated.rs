@@ -1,4 +1,14 @@
 //! The failure enum of a route, or a named one.
+//!
+//! The compiler goes over every token of this for each route on each check. So a method is one call
+//! where it can be, and a variant is named through `$name`, which costs less than through `Self`.
+
+use std::error::Error;
+use std::fmt;
+
+use axum::http::StatusCode;
+
+use super::FailureEnum;
 
 /// `#[route]` and `define_errors!` call this once they have checked their lists. It lives here,
 /// beside the builtins and traits that it names. `$beside` is a block of the caller's own items.
@@ -45,16 +55,16 @@ macro_rules! __failure_enum {
 
             impl $name {
                 /// The code that callers see.
-                pub fn code(&self) -> &'static _cs::str { _cs::fault(self).code() }
+                pub fn code(&self) -> &'static _cs::str { _cs::code(self) }
                 /// The HTTP status that comes with the code.
-                pub fn status(&self) -> _cs::StatusCode { _cs::fault(self).status() }
+                pub fn status(&self) -> _cs::StatusCode { _cs::status(self) }
                 /// Converts into any failure enum that declares the same errors.
                 pub fn widen<__F: _cs::FailureEnum>(self) -> __F
                 where
                     $($member: _cs::DeclaredOn<__F>,)*
                 {
                     match self {
-                        $(Self::$variant(e) => _cs::DeclaredOn::declare(e),)*
+                        $($name::$variant(e) => _cs::DeclaredOn::declare(e),)*
                         e => _cs::widen_builtin(&e),
                     }
                 }
@@ -64,42 +74,62 @@ macro_rules! __failure_enum {
             impl _cs::FailureEnum for $name {
                 fn fault(&self) -> &dyn _cs::Fault {
                     match self {
-                        $(Self::$variant(e) => (_cs::domain::<$member>().fault)(e),)*
-                        Self::ValidationError(e) => e,
-                        Self::Unauthorized(e) => e,
-                        Self::Forbidden(e) => e,
-                        Self::NotFound(e) => e,
-                        Self::RouteNotFound(e) => e,
-                        Self::Conflict(e) => e,
-                        Self::TooManyRequests(e) => e,
-                        Self::ServiceUnavailable(e) => e,
-                        Self::Internal(e) => e,
+                        $($name::$variant(e) => <$member as _cs::DomainError>::AS_FAULT(e),)*
+                        $name::ValidationError(e) => e,
+                        $name::Unauthorized(e) => e,
+                        $name::Forbidden(e) => e,
+                        $name::NotFound(e) => e,
+                        $name::RouteNotFound(e) => e,
+                        $name::Conflict(e) => e,
+                        $name::TooManyRequests(e) => e,
+                        $name::ServiceUnavailable(e) => e,
+                        $name::Internal(e) => e,
                     }
                 }
                 fn from_builtin(e: _cs::Failure) -> Self {
                     e.select(
-                        Self::ValidationError,
-                        Self::Unauthorized,
-                        Self::Forbidden,
-                        Self::NotFound,
-                        Self::RouteNotFound,
-                        Self::Conflict,
-                        Self::TooManyRequests,
-                        Self::ServiceUnavailable,
-                        Self::Internal,
+                        $name::ValidationError,
+                        $name::Unauthorized,
+                        $name::Forbidden,
+                        $name::NotFound,
+                        $name::RouteNotFound,
+                        $name::Conflict,
+                        $name::TooManyRequests,
+                        $name::ServiceUnavailable,
+                        $name::Internal,
                     )
                 }
             }
 
             impl _cs::Debug for $name {
-                fn fmt(&self, f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::Debug::fmt(_cs::fault(self), f) }
+                fn fmt(&self, f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::debug(self, f) }
             }
             impl _cs::Display for $name {
-                fn fmt(&self, f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::Display::fmt(_cs::fault(self), f) }
+                fn fmt(&self, f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::display(self, f) }
             }
             impl _cs::Error for $name {
-                fn source(&self) -> _cs::Source<'_> { _cs::fault(self).source() }
+                fn source(&self) -> _cs::Source<'_> { _cs::source(self) }
             }
         };
     };
+}
+
+pub fn code(failure: &impl FailureEnum) -> &'static str {
+    failure.fault().code()
+}
+
+pub fn status(failure: &impl FailureEnum) -> StatusCode {
+    failure.fault().status()
+}
+
+pub fn debug(failure: &impl FailureEnum, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fmt::Debug::fmt(failure.fault(), f)
+}
+
+pub fn display(failure: &impl FailureEnum, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fmt::Display::fmt(failure.fault(), f)
+}
+
+pub fn source(failure: &impl FailureEnum) -> Option<&(dyn Error + 'static)> {
+    failure.fault().source()
 }

@@ -18,15 +18,36 @@ use super::guard::Guards;
 use crate::failure::{FailureEnum, Stop};
 use crate::input::Check;
 use crate::output;
-use crate::route::{Caller, Lent};
+use crate::route::{Caller, Lent, RouteDef};
 
 /// The output as JSON, or the reason for none.
 type Ending = Result<Vec<u8>, Stop>;
 
 /// A route at work.
-pub type Pending = Pin<Box<dyn Future<Output = Ending> + Send>>;
+pub(super) type Pending = Pin<Box<dyn Future<Output = Ending> + Send>>;
 
-pub type Serve<S> = fn(Call<S>) -> Pending;
+/// A route that is yet to be mounted.
+#[doc(hidden)]
+pub struct Defined<S> {
+    pub(crate) def: &'static RouteDef,
+    pub(super) serve: Box<dyn Fn(Call<S>) -> Pending + Send + Sync>,
+}
+
+impl<S> fmt::Debug for Defined<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.def.name.fmt(f)
+    }
+}
+
+/// The caller `C` comes first, then the guards `G` in their order, and only then is the body read.
+/// `F` is the enum that declares the guards' rejections.
+#[doc(hidden)]
+pub fn define<S: State, C: Caller<S>, G: Guards<S, F>, F: 'static>(
+    def: &'static RouteDef,
+    start: Start<S, C, G>,
+) -> Defined<S> {
+    Defined { def, serve: Box::new(move |call| call.run::<C, G, F>(start)) }
+}
 
 /// A route's own part: it reads its input, and calls its resolver.
 type Start<S, C, G> = fn(Admitted<'_, S>, C, G) -> Result<Pin<Box<dyn Resolver>>, Stop>;
@@ -41,21 +62,17 @@ pub(super) struct Site<S> {
     pub(super) state: Arc<S>,
     pub(super) check: Arc<Check>,
     pub(super) limits: Limits,
-    pub(super) serve: Serve<S>,
 }
 
 /// One request to one route.
-#[doc(hidden)]
-pub struct Call<S> {
+pub(super) struct Call<S> {
     pub(super) request: Parts,
     pub(super) body: Body,
     pub(super) site: Arc<Site<S>>,
 }
 
 impl<S: State> Call<S> {
-    /// The caller `C` comes first, then the guards `G` in their order, and only then is the body
-    /// read. `F` is the enum that declares the guards' rejections.
-    pub fn run<C: Caller<S>, G: Guards<S, F>, F>(mut self, start: Start<S, C, G>) -> Pending {
+    fn run<C: Caller<S>, G: Guards<S, F>, F>(mut self, start: Start<S, C, G>) -> Pending {
         Box::pin(async move {
             let Self { request, body, site } = &mut self;
             let mut caller = C::identify(request, &site.state)
@@ -75,12 +92,6 @@ impl<S: State> Call<S> {
             drop(body);
             poll_fn(|cx| resolver.as_mut().poll_to_json(cx)).await
         })
-    }
-}
-
-impl<S> fmt::Debug for Call<S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Call").finish_non_exhaustive()
     }
 }
 

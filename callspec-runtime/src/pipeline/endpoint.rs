@@ -7,7 +7,7 @@ use axum::http::request::Parts;
 
 use super::body::Limits;
 use super::call::Site;
-use super::{Call, Pending, Serve};
+use super::{Call, Defined, Pending};
 use crate::Options;
 use crate::input::Check;
 use crate::route::RouteDef;
@@ -20,7 +20,7 @@ pub(crate) struct Endpoint {
 
 impl Endpoint {
     pub(crate) fn new<S: Send + Sync + 'static>(
-        (def, serve): (&'static RouteDef, Serve<S>),
+        Defined { def, serve }: Defined<S>,
         check: Arc<Check>,
         state: Arc<S>,
         options: Arc<Options>,
@@ -29,9 +29,8 @@ impl Endpoint {
             bytes: def.body_limit.unwrap_or(options.body_limit),
             time: options.body_timeout,
         };
-        let site = Arc::new(Site { state, check, limits, serve });
-        let start =
-            move |request, body| (site.serve)(Call { request, body, site: Arc::clone(&site) });
+        let site = Arc::new(Site { state, check, limits });
+        let start = move |request, body| serve(Call { request, body, site: Arc::clone(&site) });
         Self { def, options, start: Box::new(start) }
     }
 

@@ -15,7 +15,8 @@ mod observe;
 mod running;
 
 pub use abandoned::drain;
-pub use call::{Call, Pending, Resolve, Serve, State};
+use call::{Call, Pending};
+pub use call::{Defined, Resolve, State, define};
 pub(crate) use capture::random_trace_id;
 pub use capture::{ConsoleCapture, ErrorCapture};
 pub(crate) use edge::{log_unhandled, poll_catching};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::document::Scope;
 use crate::failure::{ErrorCode, SchemaFn};
-use crate::pipeline::{Call, Pending};
+use crate::pipeline::Defined;
 use crate::schema;
 
 /// A route that can be mounted with the state `S`. [`#[route]`](crate::route) implements it for
@@ -15,10 +15,7 @@ use crate::schema;
 )]
 pub trait Route<S> {
     #[doc(hidden)]
-    const DEF: &'static RouteDef;
-
-    #[doc(hidden)]
-    fn serve(call: Call<S>) -> Pending;
+    fn define() -> Defined<S>;
 }
 
 /// The types of a route, for clients: input, output, failure enum, and the domain errors as a
@@ -106,9 +103,7 @@ pub enum Absent {}
 
 #[diagnostic::do_not_recommend]
 impl<S> Route<S> for Absent {
-    const DEF: &'static RouteDef = &RouteDef::DEFAULT;
-
-    fn serve(_: Call<S>) -> Pending {
+    fn define() -> Defined<S> {
         unreachable!("`routes()` leaves an absent route out")
     }
 }

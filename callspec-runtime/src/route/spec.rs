@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use super::{Route, RouteDef};
 use crate::document::Info;
 use crate::failure::SchemaFn;
-use crate::pipeline::Serve;
+use crate::pipeline::Defined;
 use crate::schema::schema;
 
 /// An API: its name and its routes, for the state `S`.
@@ -35,7 +35,7 @@ impl<S> Spec<S> {
 
     /// Adds one route.
     pub fn route<R: Route<S>>(mut self, _route: R) -> Self {
-        self.routes.0.push((R::DEF, R::serve));
+        self.routes.0.push(R::define());
         self
     }
 
@@ -60,16 +60,16 @@ impl<S> fmt::Debug for Spec<S> {
 
 /// The routes of a [`#[group]`](crate::group).
 #[must_use]
-pub struct Routes<S>(pub(crate) Vec<(&'static RouteDef, Serve<S>)>);
+pub struct Routes<S>(pub(crate) Vec<Defined<S>>);
 
 impl<S> Routes<S> {
     #[doc(hidden)]
     pub fn add<R: Route<S>>(&mut self) {
-        self.0.push((R::DEF, R::serve));
+        self.0.push(R::define());
     }
 
     pub(crate) fn defs(&self) -> Vec<&'static RouteDef> {
-        self.0.iter().map(|(def, _)| *def).collect()
+        self.0.iter().map(|route| route.def).collect()
     }
 }
 
@@ -81,7 +81,7 @@ impl<S> Default for Routes<S> {
 
 impl<S> fmt::Debug for Routes<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.0.iter().map(|(def, _)| def.name)).finish()
+        self.0.fmt(f)
     }
 }
 
