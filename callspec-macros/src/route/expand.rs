@@ -172,7 +172,7 @@ fn define(route: &Route) -> TokenStream {
         });
     }
     arguments.reverse();
-    // Routes without guards name no enum here, and so share one copy of `run`.
+    // Routes without guards name no enum here, and so share one copy of `define`.
     let declaring = route.guards().next().map_or_else(|| quote!(()), |_| quote!(#failure));
     let read = route.input().map_or_else(|| quote!(no_input()), |ty| quote!(input::<#ty>()));
 

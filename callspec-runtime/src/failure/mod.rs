@@ -5,6 +5,7 @@ pub(crate) mod checks;
 mod declared;
 mod definition;
 pub mod err;
+#[doc(hidden)]
 pub(crate) mod generated;
 mod generic;
 mod internal;

@@ -1,6 +1,7 @@
 //! Running schemars.
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use percent_encoding::percent_decode_str;
 use schemars::SchemaGenerator;
@@ -44,7 +45,7 @@ pub(super) fn with_references(
     let root = source(&mut generator).to_value();
     let defs: Defs = generator.take_definitions(false).into_iter().collect();
     let origins = origins(&generator, &defs);
-    let mut schema = TypeSchema { direction, root, defs, origins };
+    let mut schema = TypeSchema { direction, root, defs, origins, forms: OnceLock::new() };
 
     let keys: Vec<String> = schema.defs.keys().cloned().collect();
     let mut outside = None;

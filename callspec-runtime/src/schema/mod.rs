@@ -20,6 +20,7 @@ pub(crate) mod tree;
 mod untagged;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::OnceLock;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
@@ -41,6 +42,8 @@ pub(crate) struct TypeSchema {
     pub(crate) root: Value,
     pub(crate) defs: Defs,
     origins: BTreeMap<String, Origin>,
+    /// Made when the types are first named, by which time every pass has run.
+    forms: OnceLock<BTreeMap<String, names::Form>>,
 }
 
 type Defs = BTreeMap<String, Value>;

@@ -13,7 +13,7 @@ use super::{Direction, Origin, TypeSchema, tree};
 /// One form of one type. Types that are local to two functions of a module share their origin, so
 /// the content is part of the key.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Form {
+pub(super) struct Form {
     origin: Origin,
     direction: Direction,
     content: String,
@@ -36,7 +36,7 @@ impl Names {
         for schema in schemas {
             for (key, def) in &schema.defs {
                 let uses = tree::references(def).into_iter().map(|key| schema.origins[key].clone());
-                forms.entry(schema.form(key)).or_insert_with(|| uses.collect());
+                forms.entry(schema.form(key).clone()).or_insert_with(|| uses.collect());
             }
         }
         let mut taken = BTreeSet::new();
@@ -64,24 +64,24 @@ impl Names {
     }
 
     pub(crate) fn title(&self, schema: &TypeSchema, key: &str) -> &str {
-        &self.0[&schema.form(key)].title
+        &self.0[schema.form(key)].title
     }
 
     pub(crate) fn component(&self, schema: &TypeSchema, key: &str) -> &str {
-        &self.0[&schema.form(key)].component
+        &self.0[schema.form(key)].component
     }
 }
 
 impl TypeSchema {
-    fn form(&self, key: &str) -> Form {
-        let mut content: Value = self.defs[key].clone();
-        tree::rewrite_references(&mut content, |key| self.origins[key].id.clone());
-        content.sort_all_objects();
-        Form {
-            origin: self.origins[key].clone(),
-            direction: self.direction,
-            content: content.to_string(),
-        }
+    fn form(&self, key: &str) -> &Form {
+        let form = |(key, def): (&String, &Value)| {
+            let mut content = def.clone();
+            tree::rewrite_references(&mut content, |key| self.origins[key].id.clone());
+            content.sort_all_objects();
+            let (origin, content) = (self.origins[key].clone(), content.to_string());
+            (key.clone(), Form { origin, direction: self.direction, content })
+        };
+        &self.forms.get_or_init(|| self.defs.iter().map(form).collect())[key]
     }
 }
 
