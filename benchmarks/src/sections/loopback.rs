@@ -107,7 +107,7 @@ impl Drop for Server {
 pub fn cpu() -> Result<()> {
     let servers = SERVERS.iter().map(|name| Server::start(name)).collect::<Result<Vec<_>>>()?;
     table("loopback, server CPU per call", "peer");
-    for (workload, rounds) in [(&*SMALL, 7), (&*LARGE, 3)] {
+    for (workload, rounds) in [(&*SMALL, 21), (&*LARGE, 7)] {
         let answers =
             servers.iter().map(|server| server.answer(workload)).collect::<Result<Vec<_>>>()?;
         ensure!(answers.iter().all(|answer| *answer == answers[0]), "the answers differ");

@@ -8,7 +8,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::measure::{cpu_seconds_of_children, in_turns, row, table, time};
+use crate::measure::{cpu_seconds_of_children, in_turns, median, row, table, time};
 use programs::{ROUTES_PER_MODULE, Stack, Types};
 
 /// A generated crate.
@@ -94,10 +94,14 @@ pub fn start_up() -> Result<()> {
     println!("\n| routes, release build | both documents | `mount` |\n|---|--:|--:|");
     for routes in [50, 500, 1000] {
         let program = Program::write(Stack::Callspec, Types::OneWay, routes)?;
-        let (output, _) = program.cargo(&["run", "--release"], &scratch().join("target"))?;
-        let seconds =
-            output.lines().map(|line| Ok(time(line.parse()?))).collect::<Result<Vec<_>>>()?;
-        println!("| {routes} | {} |", seconds.join(" | "));
+        let run = |_| -> Result<Vec<f64>> {
+            let (output, _) = program.cargo(&["run", "--release"], &scratch().join("target"))?;
+            output.lines().map(|line| Ok(line.parse()?)).collect()
+        };
+        let runs = (0..9).map(run).collect::<Result<Vec<_>>>()?;
+        let [documents, mount] =
+            [0, 1].map(|part| time(median(runs.iter().map(|run| run[part]).collect())));
+        println!("| {routes} | {documents} | {mount} |");
     }
     Ok(())
 }
