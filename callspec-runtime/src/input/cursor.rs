@@ -317,6 +317,7 @@ impl<'de> Cursor<'de> {
             Jiter::with_tape(rest, std::mem::replace(&mut self.json, Jiter::new(rest)).into_tape());
     }
 
+    #[inline(never)]
     fn any_member(&mut self, opener: u8, object: &mut InObject<'de>) -> Read<Member<'de>> {
         let plan = object.plan;
         match if opener == b'{' { self.json.known_object() } else { self.json.next_key() } {

@@ -190,3 +190,17 @@ fn a_variant_is_read_exactly_if_the_full_check_accepts_it() {
     }
     assert!(openings > 300 && confirmed > 2000, "{openings} and {confirmed}");
 }
+
+#[test]
+fn keys_of_any_length_are_told_from_those_that_start_alike() {
+    let names: Vec<String> = (0..24).map(|length| "k".repeat(length)).collect();
+    let fields: Value = names.iter().step_by(2).map(|name| (name, json!(true))).collect();
+    let check = Check::new(json!({ "properties": fields, "additionalProperties": false })).unwrap();
+    for (length, name) in names.iter().enumerate() {
+        for value in ["1", "[1, 2, 3, 4, 5, 6, 7]"] {
+            let text = format!(r#"{{"{name}":{value}}}"#);
+            assert_eq!(is_confirmed(&check, &text), length % 2 == 0, "{text}");
+            assert_agreement(&check, &text);
+        }
+    }
+}

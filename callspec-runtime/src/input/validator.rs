@@ -85,18 +85,25 @@ fn is_email(text: &str) -> bool {
 
 /// Words joined by single marks on both sides, too short to meet any limit on length.
 fn is_plain_email(text: &str) -> bool {
-    let (mut in_word, mut in_domain) = (false, false);
-    for byte in text.bytes() {
+    static IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric();
+            byte += 1;
+        }
+        table
+    };
+    let (mut word_start, mut in_domain) = (0, false);
+    for (at, byte) in text.bytes().enumerate().filter(|(_, byte)| !IN_WORD[usize::from(*byte)]) {
         match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' => in_word = true,
-            b'.' | b'-' if in_word => in_word = false,
-            b'_' | b'+' | b'@' if in_word && !in_domain => {
-                (in_word, in_domain) = (false, byte == b'@')
-            }
+            _ if at == word_start => return false,
+            b'.' | b'-' => {}
+            b'_' | b'+' | b'@' if !in_domain => in_domain = byte == b'@',
             _ => return false,
         }
+        word_start = at + 1;
     }
-    in_word && in_domain && text.len() < 64
+    in_domain && word_start < text.len() && text.len() < 64
 }
 
 #[cfg(test)]
