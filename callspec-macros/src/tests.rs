@@ -97,6 +97,18 @@ fn mcp_without_its_feature_names_the_feature() {
     assert!(code.contains("compile_error") && code.contains("`mcp` needs its cargo feature"));
 }
 
+#[test]
+fn an_error_has_at_most_eight_conditions() {
+    let is_refused = |count: usize| {
+        let attrs = (0..count)
+            .map(|n| n.to_string())
+            .map(|n| quote!(#[cfg_attr(feature = #n, derive(Clone))]));
+        let code = define_errors(quote!(callspec), quote!(#(#attrs)* struct Closed;));
+        code.to_string().contains("up to 8 different `cfg_attr` conditions")
+    };
+    assert_eq!([8, 9, 60].map(is_refused), [false, true, true]);
+}
+
 /// Drops, repeats or replaces a few tokens, at any depth.
 fn mangle(tokens: TokenStream, pool: &[TokenTree], rng: &mut fastrand::Rng) -> TokenStream {
     let mut mangled = TokenStream::new();

@@ -205,7 +205,7 @@ async fn attributes_behind_cfg_attr_count_where_their_condition_holds() {
         struct Moved {
             #[cfg_attr(test, cfg_attr(all(), serde(rename = "to")))]
             target: u8,
-            #[cfg_attr(test, serde(skip))]
+            #[cfg_attr(true, serde(skip))]
             secret: u8,
         }
     }

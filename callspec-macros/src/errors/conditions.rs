@@ -3,7 +3,8 @@
 //! A macro cannot tell whether a condition holds, yet the attributes behind one may change a code or
 //! its data. So the type is read once for each outcome, under a plain `cfg` that picks among them.
 
-use quote::ToTokens;
+use proc_macro2::{TokenStream, TokenTree};
+use syn::parse::Parser;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, DeriveInput, Meta, Token, parse_quote};
 
@@ -34,17 +35,17 @@ pub fn forms(item: DeriveInput) -> syn::Result<Vec<DeriveInput>> {
 }
 
 /// The condition of a `cfg_attr`, and the attributes behind it.
-fn split(attr: &Attribute) -> Option<(Meta, Vec<Meta>)> {
+fn split(attr: &Attribute) -> Option<(TokenStream, Punctuated<Meta, Token![,]>)> {
     let list = attr.meta.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"))?;
-    let parts = list.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).ok()?;
-    let mut parts = parts.into_iter();
-    Some((parts.next()?, parts.collect()))
+    let is_comma = |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == ',');
+    let mut tokens = list.tokens.clone().into_iter();
+    let condition = tokens.by_ref().take_while(|token| !is_comma(token)).collect();
+    Some((condition, Punctuated::parse_terminated.parse2(tokens.collect()).ok()?))
 }
 
-fn assume(mut item: DeriveInput, condition: &Meta, holds: bool) -> DeriveInput {
-    let text = |meta: &Meta| meta.to_token_stream().to_string();
+fn assume(mut item: DeriveInput, condition: &TokenStream, holds: bool) -> DeriveInput {
     let settle = |attr: Attribute| match split(&attr) {
-        Some((its, behind)) if text(&its) == text(condition) => {
+        Some((its, behind)) if its.to_string() == condition.to_string() => {
             behind.into_iter().filter(|_| holds).map(|meta| Attribute { meta, ..attr }).collect()
         }
         _ => vec![attr],
