@@ -158,7 +158,6 @@ pub mod __private {
     pub use std::error::Error;
     pub use std::fmt::{Debug, Display, Formatter, Result as Written};
     pub use std::future::ready;
-    pub use std::module_path;
     pub use std::option::Option::{self, None, Some};
     pub use std::primitive::{bool, str, u16};
     pub use std::result::Result::{self, Err, Ok};
@@ -175,12 +174,11 @@ pub mod __private {
     pub use crate::client::decode::{Decode, no_data, tagged, unreadable};
     pub use crate::document::Scope;
     pub use crate::failure::checks::{check_distinct, check_not_reserved};
-    pub use crate::failure::generated::{code, debug, display, source, status};
     pub use crate::failure::{Data, ErrorCode, FailureEnum, Fault, HasData, Lifts, Listed, Reply};
-    pub use crate::failure::{describe, widen_builtin};
+    pub use crate::failure::{describe, fault, widen_builtin};
     pub use crate::http::respond;
     pub use crate::pipeline::{Defined, Guard, Probe, Resolve, State, Unknown, declared, define};
-    pub use crate::route::{Absent, Access, AuthenticatedBy, Contract, Function, RouteDef, Tool};
+    pub use crate::route::{Absent, Access, AuthenticatedBy, Contract, RouteDef, Tool};
     pub use crate::schema::{data_schema, schema};
     pub use crate::{Auth, Authenticate, DeclaredOn, DomainError, Failure, Internal, Route};
 

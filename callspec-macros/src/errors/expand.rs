@@ -107,7 +107,7 @@ fn named_failure(
             fn declare(self) -> __F { self.widen() }
         }
         impl _cs::IntoResponse for #name {
-            fn into_response(self) -> _cs::Response { _cs::respond(_cs::FailureEnum::fault(&self)) }
+            fn into_response(self) -> _cs::Response { _cs::respond(_cs::fault(&self)) }
         }
     };
     let definition =

@@ -101,7 +101,7 @@ fn generated_at(ty: &Type) -> Span {
 
 fn definition(route: &Route) -> TokenStream {
     let Route { name, output, options, function, .. } = route;
-    let (ident, codes) = (function.sig.ident.to_string(), options.declared.codes());
+    let (path, codes) = (format!("::{}", function.sig.ident), options.declared.codes());
     let access = match route.caller() {
         None => Some(quote!(_cs::Access::Open)),
         Some((_, false)) => Some(quote!(_cs::Access::Optional)),
@@ -134,7 +134,7 @@ fn definition(route: &Route) -> TokenStream {
     quote! {
         _cs::RouteDef {
             name: #name,
-            function: _cs::Function(_cs::module_path!(), #ident),
+            function: ::core::concat!(::core::module_path!(), #path),
             #(#optional)*
             output: _cs::schema::<#output>,
             errors: #codes,

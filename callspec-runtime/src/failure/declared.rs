@@ -31,6 +31,11 @@ pub trait FailureEnum: Sized {
     fn from_builtin(builtin: Failure) -> Self;
 }
 
+#[doc(hidden)]
+pub fn fault(failure: &impl FailureEnum) -> &dyn Fault {
+    failure.fault()
+}
+
 /// The arm of `widen` for everything but the domain errors.
 pub fn widen_builtin<F: FailureEnum>(failure: &impl FailureEnum) -> F {
     F::from_builtin(failure.fault().to_builtin().expect("domain errors have their own arms"))

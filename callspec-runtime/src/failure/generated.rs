@@ -1,14 +1,4 @@
 //! The failure enum of a route, or a named one.
-//!
-//! The compiler goes over every token of this for each route on each check. So a method is one call
-//! where it can be, and a variant is named through `$name`, which costs less than through `Self`.
-
-use std::error::Error;
-use std::fmt;
-
-use axum::http::StatusCode;
-
-use super::FailureEnum;
 
 /// `#[route]` and `define_errors!` call this once they have checked their lists. It lives here,
 /// beside the builtins and traits that it names. `$beside` is a block of the caller's own items.
@@ -55,9 +45,9 @@ macro_rules! __failure_enum {
 
             impl $name {
                 /// The code that callers see.
-                pub fn code(&self) -> &'static _cs::str { _cs::code(self) }
+                pub fn code(&self) -> &'static _cs::str { _cs::fault(self).code() }
                 /// The HTTP status that comes with the code.
-                pub fn status(&self) -> _cs::StatusCode { _cs::status(self) }
+                pub fn status(&self) -> _cs::StatusCode { _cs::fault(self).status() }
                 /// Converts into any failure enum that declares the same errors.
                 pub fn widen<__F: _cs::FailureEnum>(self) -> __F
                 where
@@ -102,34 +92,14 @@ macro_rules! __failure_enum {
             }
 
             impl _cs::Debug for $name {
-                fn fmt(&self, f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::debug(self, f) }
+                fn fmt(&self, f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::Debug::fmt(_cs::fault(self), f) }
             }
             impl _cs::Display for $name {
-                fn fmt(&self, f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::display(self, f) }
+                fn fmt(&self, f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::Display::fmt(_cs::fault(self), f) }
             }
             impl _cs::Error for $name {
-                fn source(&self) -> _cs::Source<'_> { _cs::source(self) }
+                fn source(&self) -> _cs::Source<'_> { _cs::fault(self).source() }
             }
         };
     };
-}
-
-pub fn code(failure: &impl FailureEnum) -> &'static str {
-    failure.fault().code()
-}
-
-pub fn status(failure: &impl FailureEnum) -> StatusCode {
-    failure.fault().status()
-}
-
-pub fn debug(failure: &impl FailureEnum, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    fmt::Debug::fmt(failure.fault(), f)
-}
-
-pub fn display(failure: &impl FailureEnum, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    fmt::Display::fmt(failure.fault(), f)
-}
-
-pub fn source(failure: &impl FailureEnum) -> Option<&(dyn Error + 'static)> {
-    failure.fault().source()
 }

@@ -5,14 +5,13 @@ pub(crate) mod checks;
 mod declared;
 mod definition;
 pub mod err;
-#[doc(hidden)]
-pub(crate) mod generated;
+mod generated;
 mod generic;
 mod internal;
 mod reply;
 
 pub use any::AnyFailure;
-pub use declared::{DeclaredOn, FailureEnum, Lifts, Listed, widen_builtin};
+pub use declared::{DeclaredOn, FailureEnum, Lifts, Listed, fault, widen_builtin};
 pub use definition::{Data, DomainError, ErrorCode, Fault, SchemaFn, describe};
 pub use generic::Failure;
 pub use internal::{Internal, Internalize, Panic};

@@ -4,7 +4,7 @@ use jiter::{Jiter, Peek};
 use serde_json::json;
 
 use super::cursor::borrow_from;
-use super::plan::{Bits, Objects, Plan};
+use super::plan::{Bits, Field, Objects, Plan};
 
 /// The only variant that the object at the start of `text` can be.
 #[inline]
@@ -18,20 +18,19 @@ pub(super) fn find<'a>(variants: &'a [Objects], plans: &[Plan], text: &str) -> O
 /// is taken only if looking ahead through it would find that variant too.
 pub(super) fn openings(variants: &[Objects], plans: &[Plan]) -> Vec<Option<Box<str>>> {
     let opening = |variant: &Objects| {
-        let openings = variant.fields.iter().map(|field| {
-            let key = format!("{{{}:", json!(field.name));
-            match plans[field.plan].string.as_ref().map(|string| &string.choices[..]) {
-                Some([tag]) => (format!("{key}{}", json!(tag)), ""),
-                _ => (key, "0"),
-            }
-        });
-        let settles = |(opening, value): &(String, &str)| {
-            let found = look_ahead(variants, plans, &format!("{opening}{value}"));
-            found.is_some_and(|found| std::ptr::eq(found, variant))
+        let key = |field: &Field| format!("{{{}:", json!(field.name));
+        let with_tag = |field: &Field| match &plans[field.plan].string.as_ref()?.choices[..] {
+            [tag] => Some(format!("{}{}", key(field), json!(tag))),
+            _ => None,
         };
-        // A tag says more than a key that the variant merely may have.
-        let best = openings.filter(settles).min_by_key(|(_, value)| value.len());
-        best.map(|(opening, _)| opening.into())
+        let settles = |text: &str| {
+            look_ahead(variants, plans, text).is_some_and(|found| std::ptr::eq(found, variant))
+        };
+        let fields = || variant.fields.iter();
+        // A tag says more than a key that the variant merely may have. A number rules nothing out.
+        let by_tag = fields().filter_map(with_tag).find(|text| settles(text));
+        let by_key = || fields().map(key).find(|text| settles(&format!("{text}0")));
+        by_tag.or_else(by_key).map(Box::from)
     };
     variants.iter().map(opening).collect()
 }

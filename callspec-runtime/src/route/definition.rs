@@ -1,7 +1,5 @@
 //! The data and the one function that `#[route]` generates.
 
-use std::fmt;
-
 use crate::document::Scope;
 use crate::failure::{ErrorCode, SchemaFn};
 use crate::pipeline::Defined;
@@ -35,7 +33,8 @@ pub trait Contract<Input, Output, Failure, Errors> {
 #[doc(hidden)]
 pub struct RouteDef {
     pub name: &'static str,
-    pub function: Function,
+    /// The path of the Rust function, for messages.
+    pub function: &'static str,
     pub doc: &'static str,
     pub tags: &'static [&'static str],
     pub access: Access,
@@ -53,7 +52,7 @@ impl RouteDef {
     /// Lets an expansion name only the fields that its route sets.
     pub const DEFAULT: Self = Self {
         name: "",
-        function: Function("", ""),
+        function: "",
         doc: "",
         tags: &[],
         access: Access::Bearer,
@@ -65,17 +64,6 @@ impl RouteDef {
         cancellable: false,
         tool: None,
     };
-}
-
-/// The module and name of a route's function, for messages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[doc(hidden)]
-pub struct Function(pub &'static str, pub &'static str);
-
-impl fmt::Display for Function {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}::{}", self.0, self.1)
-    }
 }
 
 /// What a route does with a token.

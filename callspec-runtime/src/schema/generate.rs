@@ -1,4 +1,5 @@
-//! Running schemars.
+//! Running schemars. Each type has a generator to itself, so that its schema owes nothing to the
+//! order of routes.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -12,27 +13,25 @@ use super::{Defs, Direction, Origin, TypeSchema, tree};
 use crate::failure::SchemaFn;
 use crate::types::RANGE_PROBE;
 
-/// Each type has a generator to itself, so that its schema owes nothing to the order of routes.
-fn generator(direction: Direction, inline: bool) -> SchemaGenerator {
+fn settings(direction: Direction, inline: bool) -> SchemaSettings {
     let settings =
         SchemaSettings::draft2020_12().with(|settings| settings.inline_subschemas = inline);
     match direction {
         Direction::Input => settings.for_deserialize(),
         Direction::Output => settings.for_serialize(),
     }
-    .into_generator()
 }
 
 /// The input schema with named types written in place, as far as recursion allows.
 pub(super) fn inlined(source: SchemaFn) -> Value {
-    source(&mut generator(Direction::Input, true)).to_value()
+    source(&mut settings(Direction::Input, true).into_generator()).to_value()
 }
 
 /// The same, but with each `range` that was put on an `IntString`, and with the definitions.
 pub(super) fn with_string_ranges(source: SchemaFn) -> Vec<Value> {
-    let settings = generator(Direction::Input, true).settings().clone();
-    let mut generator =
-        settings.with(|settings| settings.definitions_path = RANGE_PROBE.into()).into_generator();
+    let mut generator = settings(Direction::Input, true)
+        .with(|settings| settings.definitions_path = RANGE_PROBE.into())
+        .into_generator();
     let root = source(&mut generator).to_value();
     [root].into_iter().chain(generator.take_definitions(false).into_values()).collect()
 }
@@ -41,7 +40,7 @@ pub(super) fn with_references(
     source: SchemaFn,
     direction: Direction,
 ) -> Result<TypeSchema, String> {
-    let mut generator = generator(direction, false);
+    let mut generator = settings(direction, false).into_generator();
     let root = source(&mut generator).to_value();
     let defs: Defs = generator.take_definitions(false).into_iter().collect();
     let origins = origins(&generator, &defs);
