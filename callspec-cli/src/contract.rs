@@ -6,7 +6,7 @@ use anyhow::Result;
 use callspec::code::CLIENT_ONLY;
 use callspec::document::{Auth, Document, ErrorEntry, Info, RouteEntry, Scope, builtin_errors};
 
-use crate::schema::{Direction, Schema, Types};
+use callspec::model::{Direction, Schema, Types};
 
 #[derive(Debug)]
 pub struct Contract {

@@ -3,7 +3,6 @@
 mod contract;
 mod diff;
 mod output;
-mod schema;
 mod source;
 mod typescript;
 

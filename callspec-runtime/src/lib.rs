@@ -40,16 +40,20 @@
 pub mod client;
 pub mod code;
 pub mod document;
+#[doc(hidden)]
+pub mod model;
 
+mod api;
 #[cfg(feature = "explorer")]
 mod explorer;
 mod failure;
+mod features;
 mod http;
 mod input;
+mod json;
 #[cfg(feature = "mcp")]
 mod mcp;
 mod options;
-mod output;
 mod pipeline;
 mod route;
 mod schema;
@@ -98,57 +102,14 @@ pub use callspec_macros::route;
 pub use document::{Documents, Visibility};
 #[cfg(feature = "explorer")]
 pub use explorer::Explorer;
-pub use failure::{
-    AnyFailure, DeclaredOn, DomainError, Failure, Internal, Internalize, Panic, err,
-};
+pub use failure::public::*;
 pub use http::{Edge, EdgeLayer};
 #[cfg(feature = "mcp")]
 pub use mcp::Mcp;
 pub use options::Options;
 pub use pipeline::{CallInfo, CallReport, ConsoleCapture, ErrorCapture, Outcome, Surface, drain};
 pub use route::{Auth, AuthRejection, Authenticate, Route, Routes, Spec, SpecError};
-pub use types::{IntString, Patch};
-
-/// Declares domain errors, and failure enums for service functions.
-///
-/// ```
-/// callspec::define_errors! {
-///     /// A struct is one code: `USER_EXISTS`, with its fields as data.
-///     #[error(status = 409)]
-///     pub struct UserExists { pub email: String }
-///
-///     /// An enum is a set, with a code for each variant.
-///     pub enum SignupError {
-///         /// The status is 400 unless another is given.
-///         SignupClosed,
-///         /// One `Option` is optional data.
-///         #[error(status = 402, code = "OVER_QUOTA")]
-///         QuotaReached(Option<u32>),
-///     }
-///
-///     /// An enum like a route's. `?` on it compiles where each domain error in it is declared.
-///     pub type SignupFailure = UserExists | SignupError | internal(std::io::Error);
-/// }
-/// ```
-///
-/// Doc comments reach the contract, and `serde`, `schemars`, `derive` and `cfg` attributes work as
-/// usual. The types implement `Debug`, `Display`, `Error`, `IntoResponse` and [`DomainError`].
-#[macro_export]
-macro_rules! define_errors {
-    ($($items:tt)*) => {
-        $crate::__private::define_errors! { $crate $($items)* }
-    };
-}
-
-/// Returns early with a domain or builtin failure.
-///
-/// `fail!(error)` is `return Err(error.into())`, with a fuller message if the error is not declared.
-#[macro_export]
-macro_rules! fail {
-    ($error:expr $(,)?) => {
-        return $crate::__private::Err($crate::__private::convert($error))
-    };
-}
+pub use types::*;
 
 /// All that generated code names. None of it is public API.
 #[doc(hidden)]
@@ -167,20 +128,16 @@ pub mod __private {
     pub use axum::response::{IntoResponse, Response};
     pub use {schemars, serde};
 
-    pub use crate::__failure_enum as failure_enum;
-    pub use callspec_macros::define_errors;
-
     #[cfg(feature = "client")]
-    pub use crate::client::decode::{Decode, no_data, tagged, unreadable};
+    pub use crate::client::expansion::*;
     pub use crate::document::Scope;
-    pub use crate::failure::checks::{check_distinct, check_not_reserved};
-    pub use crate::failure::{Data, ErrorCode, FailureEnum, Fault, HasData, Lifts, Listed, Reply};
-    pub use crate::failure::{describe, fault, widen_builtin};
+    pub use crate::failure::expansion::*;
+    pub use crate::features::expansion::*;
     pub use crate::http::respond;
     pub use crate::pipeline::{Defined, Guard, Probe, Resolve, State, Unknown, declared, define};
-    pub use crate::route::{Absent, Access, AuthenticatedBy, Contract, RouteDef, Tool};
-    pub use crate::schema::{data_schema, schema};
-    pub use crate::{Auth, Authenticate, DeclaredOn, DomainError, Failure, Internal, Route};
+    pub use crate::route::{Absent, Access, AuthenticatedBy, RouteDef, Tool};
+    pub use crate::schema::expansion::*;
+    pub use crate::{Auth, Authenticate, Route};
 
     pub type Source<'a> = Option<&'a (dyn Error + 'static)>;
 

@@ -5,8 +5,8 @@
 //! cargo test -p callspec-tests --features interop --test interop
 //! ```
 
-mod both_clients;
+mod clients;
+mod command;
+mod generated;
 mod outside;
-mod proxy;
-mod random_replies;
 mod stress;

@@ -1,26 +1,17 @@
 //! The tests that need only Rust, in one binary so that they are linked once.
 
 mod auth;
-mod client_calls;
-mod client_data;
-mod client_in_process;
-mod client_replies;
-mod compile_fail;
+mod client;
 mod documents;
 mod edge;
 mod errors;
-mod explorer;
-mod generated_inputs;
 mod hang_ups;
-mod hygiene;
+mod input;
 mod limits;
 mod manual;
 mod mcp;
-mod mounting;
 mod observability;
 mod plain_routes;
-mod rules;
-mod validation;
 mod wire;
 
 /// Declares input types, and for each a route that answers with the `Debug` form of what it got.

@@ -8,7 +8,7 @@ use super::report::Severity::{Breaking, Safe};
 use super::report::{Change, Report, Severity};
 use super::schemas;
 use crate::contract::{Contract, Error, Route};
-use crate::schema::{Direction, Schema};
+use callspec::model::{Direction, Schema};
 
 pub fn compare(old: &Contract, new: &Contract) -> Report {
     let mut diff = Diff { old, new, route: None, changes: Vec::new() };

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 use super::report::Severity;
-use crate::schema::{Bound, Direction, Numeric, Schema, Size, Text, order};
+use callspec::model::{Bound, Direction, Numeric, Schema, Size, Text, order};
 
 /// What a change does to the set of values that a schema admits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

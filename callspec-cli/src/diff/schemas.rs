@@ -6,7 +6,7 @@ use std::ptr;
 use super::routes::by_name;
 use super::rules::{self, Effect, Finding};
 use super::variants::{self, Pairing, Variants, label};
-use crate::schema::{Array, Field, Kind, Object, Schema, Types};
+use callspec::model::{Array, Field, Kind, Object, Schema, Types};
 
 /// Lists each change with its path, which begins with `root`.
 pub fn compare<'a>(

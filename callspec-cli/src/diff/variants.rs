@@ -9,7 +9,7 @@ use std::mem::discriminant;
 
 use serde_json::Value;
 
-use crate::schema::{Bound, Kind, Object, Schema, Types, order};
+use callspec::model::{Bound, Kind, Object, Schema, Types, order};
 
 /// Leftovers are each held against all the others, which is not worth it beyond this many pairs.
 const MAX_TRIALS: usize = 100_000;

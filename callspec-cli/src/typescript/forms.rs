@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
-use crate::schema::{Schema, TypeId, Types};
+use callspec::model::{Schema, TypeId, Types};
 
 /// How a printer refers to a named type.
 pub type Refer<'a> = &'a dyn Fn(TypeId) -> String;

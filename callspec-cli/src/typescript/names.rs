@@ -7,7 +7,7 @@ use super::scope::{ClassName, OBJECT_MEMBERS, Scope, camel, pascal};
 use super::syntax::is_identifier;
 use super::types::TypePrinter;
 use crate::contract::Contract;
-use crate::schema::{Kind, Schema, TypeId, Types};
+use callspec::model::{Kind, Schema, TypeId, Types};
 
 /// An exported name, and the one that it has inside the file.
 ///

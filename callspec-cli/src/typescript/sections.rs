@@ -13,7 +13,7 @@ use super::values::Values;
 use super::zod::ZodPrinter;
 use super::{runtime, shapes, tables};
 use crate::contract::{Contract, Route};
-use crate::schema::{Kind, Notes, Schema};
+use callspec::model::{Kind, Notes, Schema};
 
 /// It names no source, version or time, so that equal contracts give equal files.
 const HEADER: &str = "\

@@ -4,7 +4,7 @@ use super::forms::Refer;
 use super::scope::OBJECT_MEMBERS;
 use super::syntax::{self, property};
 use crate::contract::Error;
-use crate::schema::{Array, Kind, Object, Schema};
+use callspec::model::{Array, Kind, Object, Schema};
 
 pub fn print(schema: &Schema, refer: Refer<'_>) -> String {
     match &schema.kind {

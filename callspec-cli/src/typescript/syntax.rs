@@ -3,7 +3,7 @@
 use serde_json::Value;
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::schema::Notes;
+use callspec::model::Notes;
 
 /// How long a list may be on one line. The rest of the line is left for what stands before it.
 pub const WIDTH: usize = 72;

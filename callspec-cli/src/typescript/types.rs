@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::forms::Refer;
 use super::syntax::{self, fit_one_line, indent, spaced};
 use crate::contract::Error;
-use crate::schema::{Array, Kind, Notes, Object, Schema};
+use callspec::model::{Array, Kind, Notes, Object, Schema};
 
 #[derive(Clone, Copy)]
 pub struct TypePrinter<'a> {

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::forms::{Forms, Refer};
 use super::names::Names;
 use super::scope::{Scope, camel};
-use crate::schema::{Schema, TypeId, Types};
+use callspec::model::{Schema, TypeId, Types};
 
 /// One kind of value, such as the zod schemas. Only those that are referred to get declared.
 pub struct Values {

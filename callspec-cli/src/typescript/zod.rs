@@ -7,7 +7,7 @@ use super::forms::Refer;
 use super::runtime;
 use super::scope::OBJECT_MEMBERS;
 use super::syntax::{self, property};
-use crate::schema::{Array, Bound, Field, Kind, Numeric, Object, Schema, Size, Text};
+use callspec::model::{Array, Bound, Field, Kind, Numeric, Object, Schema, Size, Text};
 
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 

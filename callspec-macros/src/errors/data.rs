@@ -136,7 +136,7 @@ pub fn write(error: &Error) -> Option<TokenStream> {
     });
     has_data(error).then(|| {
         quote! {
-            fn write(&self, #reply: &mut _cs::Reply) -> _cs::Result<(), _cs::Internal> { match *self { #(#arms)* } }
+            fn write(&self, #reply: &mut _cs::Envelope) -> _cs::Result<(), _cs::Internal> { match *self { #(#arms)* } }
         }
     })
 }

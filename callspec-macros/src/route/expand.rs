@@ -54,15 +54,16 @@ fn items(
     let [failure_doc, result_doc, route_doc] =
         ["How `{}` can fail.", "What `{}` returns.", "`{}`, for a `Spec` or a client."]
             .map(|doc| doc.replace("{}", &ident.unraw().to_string()));
-    let contract = cfg!(feature = "client").then(|| {
-        let input = route.input().map_or_else(|| quote!(()), ToTokens::to_token_stream);
-        let no_input = route.input().is_none().then(|| quote!(const HAS_INPUT: _cs::bool = false;));
-        let errors = options.declared.members.iter().rfold(quote!(()), |rest, member| {
-            let ty = &member.ty;
-            quote!((#ty, #rest))
-        });
-        quote!(impl _cs::Contract<#input, #output, #failure, #errors> for #name { const NAME: &'static _cs::str = #wire_name; #no_input })
-    });
+    let (input, errors) = (route.input(), options.declared.members.iter().map(|member| &member.ty));
+    let contract = quote! {
+        _cs::if_client! {
+            _cs::contract! {
+                #name = #wire_name,
+                input(#input), output(#output), failure(#failure), errors(#(#errors),*),
+                headers(), events(), files()
+            }
+        }
+    };
     let head = quote!(#[doc = #failure_doc] #vis enum #failure: Lifts);
     let definition = options.declared.definition(&krate, &head, &quote!(#served #contract));
     quote! {
@@ -125,7 +126,7 @@ fn definition(route: &Route) -> TokenStream {
         ),
         ("cancellable", (options.cancellable == Some(true)).then(|| quote!(true))),
         ("tool", tool),
-        ("input", route.input().map(|input| quote!(_cs::schema::<#input>))),
+        ("input", route.input().map(|input| quote!(const { _cs::InputType::of::<#input>() }))),
     ];
     let optional = optional.into_iter().filter_map(|(field, value)| {
         let field = Ident::new(field, Span::call_site());

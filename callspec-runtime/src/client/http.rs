@@ -12,13 +12,13 @@ use reqwest::{Request, Url, redirect, retry};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::decode::Declared;
+use super::contract::Contract;
 use super::reply::Reply;
 use super::request::{self, Headers};
 use super::response::Reason;
 use super::{CallError, NetworkError};
 use crate::failure::FailureEnum;
-use crate::route::Contract;
+use crate::failure::decode::Declared;
 
 /// Calls the routes that are mounted at one URL. It follows no redirects and never retries.
 ///

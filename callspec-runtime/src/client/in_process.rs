@@ -15,13 +15,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use tower::Service;
 
-use super::decode::Declared;
+use super::contract::Contract;
 use super::published::Schemas;
 use super::reply::Reply;
 use super::request::{self, Headers};
 use super::{CallError, NetworkError};
-use crate::failure::{FailureEnum, SchemaFn};
-use crate::route::Contract;
+use crate::failure::FailureEnum;
+use crate::failure::decode::Declared;
+use crate::schema::SchemaFn;
 use crate::schema::schema;
 
 /// Makes the calls of a [`Client`](super::Client) on a router, in process.

@@ -24,7 +24,7 @@
 //! }
 //! ```
 
-pub(crate) mod decode;
+mod contract;
 mod error;
 mod guess;
 mod http;
@@ -38,3 +38,10 @@ pub use error::{CallError, NetworkError};
 pub use http::{Client, SetupError};
 pub use in_process::TestClient;
 pub use response::{Head, UnknownResponse};
+
+/// What generated code names.
+#[doc(hidden)]
+pub mod expansion {
+    pub use super::contract::Contract;
+    pub use crate::__contract as contract;
+}

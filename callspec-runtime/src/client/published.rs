@@ -11,8 +11,9 @@ use jsonschema::json::{JsonText, JsonTextNode};
 use super::reply::{Reply, envelope};
 use super::response::{Part, Reason};
 use crate::err::{BUILTINS, ValidationError};
-use crate::failure::{Data, ErrorCode, SchemaFn};
+use crate::failure::{Data, ErrorCode};
 use crate::input::{Check, at_root};
+use crate::schema::SchemaFn;
 use crate::schema::{Direction, TypeSchema};
 use crate::text::without_mark;
 
@@ -40,7 +41,7 @@ impl Schemas {
     }
 
     fn check(&self, source: SchemaFn, value: JsonTextNode<'_>) -> Result<(), ValidationError> {
-        let compile = || Check::new(TypeSchema::of(source, Direction::Output)?.standalone());
+        let compile = || Check::of_output(&TypeSchema::of(source, Direction::Output)?);
         let mut compiled = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // Two functions share an address only if they do the same.
         match compiled.entry(source as usize).or_insert_with(compile) {

@@ -8,14 +8,15 @@ use axum::http::{HeaderMap, StatusCode};
 use jsonschema::json::{JsonText, JsonTextNode, Node, Object};
 use serde::de::{Deserialize, DeserializeOwned};
 
-use super::decode::{Declared, Decode};
 use super::response::{Part, Reason};
 use super::{CallError, Head, UnknownResponse, guess};
 use crate::code;
 use crate::err::{self, BUILTINS, Trace, ValidationError};
-use crate::failure::{Data, DeclaredOn, ErrorCode, Failure, FailureEnum, Internal, SchemaFn};
+use crate::failure::decode::{Declared, Decode};
+use crate::failure::{Data, DeclaredOn, ErrorCode, Failure, FailureEnum, Internal};
 use crate::input::at_root;
 use crate::input::reply::{read, read_text};
+use crate::schema::SchemaFn;
 use crate::text::{self, without_mark};
 
 /// A response that has arrived whole.

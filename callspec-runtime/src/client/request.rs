@@ -6,11 +6,11 @@ use axum::http::header::{AUTHORIZATION, CONTENT_TYPE};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, StatusCode};
 use serde::Serialize;
 
+use super::contract::Contract;
 use super::{CallError, Head, NetworkError, SetupError};
 use crate::failure::{Failure, FailureEnum, Internal};
 use crate::input::at_root;
-use crate::output;
-use crate::route::Contract;
+use crate::json;
 
 /// The input as JSON. A route without an input takes an empty object, where serde would write `null`.
 pub(super) fn input<R: Contract<I, O, F, E>, I: Serialize, O, F: FailureEnum, E>(
@@ -21,8 +21,8 @@ pub(super) fn input<R: Contract<I, O, F, E>, I: Serialize, O, F: FailureEnum, E>
 
 /// What JSON would change, such as NaN, is refused as a server would refuse it.
 pub(super) fn body<F: FailureEnum>(input: &impl Serialize) -> Result<Vec<u8>, CallError<F>> {
-    let mut json = Vec::with_capacity(output::FIRST_CAPACITY);
-    output::write(&mut json, input).map_err(|error| unwritable(&error))?;
+    let mut json = Vec::with_capacity(json::FIRST_CAPACITY);
+    json::write(&mut json, input).map_err(|error| unwritable(&error))?;
     Ok(json)
 }
 

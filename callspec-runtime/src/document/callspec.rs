@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::api::ApiError;
 use super::{Api, ApiRoute, Auth, Document, ErrorEntry, Mcp, RouteEntry, VERSION};
+use crate::api::ApiError;
 use crate::failure::Data;
 use crate::route::{Access, dedent, split_doc};
 use crate::schema::{Names, tree};
@@ -35,11 +35,23 @@ pub(super) fn document(api: &Api, names: &Names, prefix: &str) -> Document {
             output: route.output.inline(names),
             errors,
             mcp: Mcp { enabled: def.tool.is_some() },
+            kind: super::RouteKind::Json,
+            schemes: Vec::new(),
+            headers: None,
+            files: BTreeMap::new(),
+            events: None,
+            rest: None,
+            read_only: false,
+            idempotent: false,
+            deprecated: false,
+            deprecation_note: None,
         }
     };
     Document {
         callspec: VERSION.to_owned(),
         info: api.info.clone(),
+        defs: BTreeMap::new(),
+        skipped: BTreeMap::new(),
         exports: (api.exports.iter())
             .map(|(name, schema)| {
                 let name = tree::reference(&schema.root)

@@ -1,6 +1,5 @@
 //! The descriptions of an API: `callspec.json`, with its typed model and reader, and OpenAPI.
 
-pub(crate) mod api;
 mod callspec;
 mod model;
 mod openapi;
@@ -8,11 +7,12 @@ mod read;
 
 use serde::Serialize;
 
+use crate::api::{Api, ApiRoute, Problems};
 use crate::schema::Names;
 use crate::{Spec, SpecError};
-pub(crate) use api::{Api, ApiRoute, Problems};
 pub use callspec::builtin_errors;
 pub use model::{Auth, Document, ErrorEntry, Info, Mcp, RouteEntry, Scope, VERSION};
+pub use model::{FileEntry, RestEntry, RouteKind, SchemeEntry};
 pub use read::ReadError;
 
 /// Which routes are described. Private routes are mounted either way.

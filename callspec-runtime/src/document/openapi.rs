@@ -6,8 +6,8 @@ use heck::ToUpperCamelCase;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::api::ApiError;
 use super::{Api, ApiRoute, Info};
+use crate::api::ApiError;
 use crate::code;
 use crate::failure::Data;
 use crate::route::{Access, split_doc};

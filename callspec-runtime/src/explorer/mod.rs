@@ -12,7 +12,7 @@ use axum::middleware::map_response;
 use axum::response::Response;
 
 use crate::Options;
-use crate::document::Api;
+use crate::api::Api;
 use crate::http::documents::{File, get_file};
 pub use settings::Explorer;
 

@@ -3,7 +3,7 @@
 use axum::http::HeaderValue;
 
 use super::Explorer;
-use crate::document::Api;
+use crate::api::Api;
 
 /// `folder` leads from the page to its assets.
 pub(super) fn html(api: &Api, settings: &Explorer, folder: &str) -> String {

@@ -1,11 +1,20 @@
 //! A failure whose type is not known at compile time.
 
-use super::Fault;
+use super::{Envelope, ErrorCode, Fault, checks, err};
 
 /// Any builtin or domain error: what [`Options::handle_unhandled`](crate::Options::handle_unhandled)
 /// answers with. Make one with `.into()`.
 #[derive(Debug)]
-pub struct AnyFailure(pub(crate) Box<dyn Fault>);
+pub struct AnyFailure(Box<dyn Fault>);
+
+impl AnyFailure {
+    /// `None` unless a route with these errors may send it: a hook cannot add to a contract.
+    pub(crate) fn envelope(&self, declared: &[&[ErrorCode]]) -> Option<Envelope> {
+        let mut known = declared.iter().chain([&err::BUILTINS]);
+        let in_contract = known.any(|codes| checks::contains(codes, self.0.code()));
+        Envelope::failure(&*self.0).ok().filter(|_| in_contract)
+    }
+}
 
 impl<E: Fault> From<E> for AnyFailure {
     fn from(error: E) -> Self {

@@ -5,12 +5,9 @@ use std::error::Error;
 use std::fmt;
 
 use axum::http::StatusCode;
-use schemars::{Schema, SchemaGenerator};
 
-use super::{Failure, Internal, Reply};
-
-/// Gives the schema of one Rust type.
-pub type SchemaFn = fn(&mut SchemaGenerator) -> Schema;
+use super::{Envelope, Failure, Internal};
+use crate::schema::SchemaFn;
 
 /// One code, as the contract describes it.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +35,7 @@ pub trait Fault: Error + Send + Sync + 'static {
     fn head(&self) -> (&'static str, u16);
 
     /// Adds the data, if there is any.
-    fn write(&self, _reply: &mut Reply) -> Result<(), Internal> {
+    fn write(&self, _reply: &mut Envelope) -> Result<(), Internal> {
         Ok(())
     }
 

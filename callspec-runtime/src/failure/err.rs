@@ -22,7 +22,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Data, ErrorCode, Failure, Fault, Internal, Reply};
+use super::{Data, Envelope, ErrorCode, Failure, Fault, Internal};
 use crate::code;
 use crate::schema::schema;
 
@@ -52,7 +52,7 @@ macro_rules! builtin {
                 (code::$code, $status)
             }
 
-            fn write(&self, reply: &mut Reply) -> Result<(), Internal> {
+            fn write(&self, reply: &mut Envelope) -> Result<(), Internal> {
                 let ($this, $reply) = (self, reply);
                 $write
             }

@@ -7,7 +7,7 @@ use std::panic::Location;
 use std::sync::Arc;
 use std::{fmt, io, iter};
 
-use super::{Failure, Fault, Reply};
+use super::{Envelope, Failure, Fault};
 
 type BoxError = Box<dyn Error + Send + Sync>;
 
@@ -142,7 +142,7 @@ impl Fault for Internal {
     }
 
     /// Only the edge can answer for an internal error, once it has a trace id.
-    fn write(&self, _: &mut Reply) -> Result<(), Internal> {
+    fn write(&self, _: &mut Envelope) -> Result<(), Internal> {
         Err(self.clone())
     }
 

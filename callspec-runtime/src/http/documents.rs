@@ -15,7 +15,8 @@ use axum::routing::{MethodRouter, any};
 
 use super::response::JSON;
 use super::service::wrong_method;
-use crate::document::{Api, Documents};
+use crate::api::Api;
+use crate::document::Documents;
 use crate::pipeline::Observation;
 use crate::{Options, Surface};
 

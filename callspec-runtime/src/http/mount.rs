@@ -7,7 +7,7 @@ use axum::Router;
 
 use super::documents;
 use super::service::{self, RouteService};
-use crate::document::{Api, Problems};
+use crate::api::{Api, Problems};
 use crate::input::Check;
 use crate::pipeline::Endpoint;
 use crate::{Options, Spec, SpecError};
@@ -50,7 +50,7 @@ fn compile_inputs(api: &Api, problems: &mut Problems) -> Vec<Arc<Check>> {
     let mut compiled = HashMap::new();
     let mut checks = Vec::new();
     for route in &api.routes {
-        let compile = || Check::new(route.input.standalone()).map(Arc::new);
+        let compile = || Check::of_input(route.def.input, &route.input).map(Arc::new);
         match compiled.entry(Arc::as_ptr(&route.input)).or_insert_with(compile) {
             Ok(check) => checks.push(Arc::clone(check)),
             Err(problem) => problems.in_route(route.def, "input", problem),

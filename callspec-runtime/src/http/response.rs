@@ -7,12 +7,12 @@ use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
 
-use crate::failure::{Failure, FailureEnum, Fault, Internal, Reply, err};
+use crate::failure::{Envelope, Failure, FailureEnum, Fault, Internal, err};
 use crate::pipeline::{log_unhandled, random_trace_id};
 
 pub(crate) const JSON: HeaderValue = HeaderValue::from_static("application/json");
 
-pub(crate) fn to_response(reply: Reply) -> Response {
+pub(crate) fn to_response(reply: Envelope) -> Response {
     let mut response = Response::new(Body::from(reply.body));
     *response.status_mut() = reply.status;
     let headers = response.headers_mut();
@@ -56,12 +56,12 @@ impl Drop for Unsettled {
 
 /// The `IntoResponse` of every failure type.
 pub fn respond(fault: &dyn Fault) -> Response {
-    let (reply, unsettled) = match Reply::failure(fault) {
+    let (reply, unsettled) = match Envelope::failure(fault) {
         Ok(reply) => (reply, None),
         Err(error) => {
             let trace_id = random_trace_id();
             (
-                Reply::internal(trace_id.clone()),
+                Envelope::internal(trace_id.clone()),
                 Some(Unsettled { error: Some(error).into(), trace_id }),
             )
         }

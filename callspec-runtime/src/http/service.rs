@@ -16,7 +16,7 @@ use percent_encoding::percent_decode_str;
 use tower::Service;
 
 use super::response::to_response;
-use crate::failure::{Reply, err};
+use crate::failure::{Envelope, err};
 use crate::pipeline::{Endpoint, Observation, Running};
 use crate::{Options, Surface};
 
@@ -109,9 +109,9 @@ fn not_found(
     asked: String,
     status: StatusCode,
 ) -> Response {
-    let reply = Reply::failure(&err::RouteNotFound { route: asked })
+    let reply = Envelope::failure(&err::RouteNotFound { route: asked })
         .expect("a string can always be serialized");
     Observation::of_route(options, Surface::Http, request, route)
         .answered(options, status, reply.code);
-    to_response(Reply { status, ..reply })
+    to_response(Envelope { status, ..reply })
 }

@@ -28,7 +28,8 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::err::{self, ValidationError};
-use crate::text;
+use crate::schema::{InputType, TypeSchema};
+use crate::{Failure, text};
 use cursor::Cursor;
 use de::Reader;
 use misread::Misread;
@@ -72,6 +73,21 @@ impl Check {
     pub(crate) fn new(schema: Value) -> Result<Self, String> {
         let (validator, plans) = (validator::compile(&schema)?, Plans::new(&schema));
         Ok(Self { plans, validator, schema, shapes: OnceLock::new(), suspects: OnceLock::new() })
+    }
+
+    /// The check of a route's input. The error says what is wrong with the type.
+    pub(crate) fn of_input(_: InputType, schema: &TypeSchema) -> Result<Self, String> {
+        Self::new(schema.standalone())
+    }
+
+    /// The check of a reply, for the test client.
+    pub(crate) fn of_output(schema: &TypeSchema) -> Result<Self, String> {
+        Self::new(schema.standalone())
+    }
+
+    /// Fails with a `VALIDATION_ERROR`, or with an internal error if the fault is the type's.
+    pub(crate) fn input(&self, body: &[u8], fill: &mut dyn Fill) -> Result<(), Failure> {
+        Ok(self.read(body, fill)?)
     }
 
     pub(crate) fn read(&self, body: &[u8], fill: &mut dyn Fill) -> Result<(), ValidationError> {

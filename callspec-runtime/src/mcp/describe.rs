@@ -6,7 +6,7 @@ use rmcp::model::{self, ToolAnnotations};
 use serde_json::Value;
 
 use super::shape::Shape;
-use crate::document::api::{ApiError, ApiRoute};
+use crate::api::{ApiError, ApiRoute};
 use crate::route::{Access, Tool, split_doc};
 
 pub(super) fn describe(route: &ApiRoute, tool: Tool, input: Shape, output: Shape) -> model::Tool {

@@ -11,7 +11,7 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-use crate::failure::Reply;
+use crate::failure::Envelope;
 use crate::{code, text};
 
 /// A refusal repeats at most this many characters of what it was sent.
@@ -99,7 +99,7 @@ fn object<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
 
 impl<'a> Message<'a> {
     /// The error is the whole reply.
-    pub(super) fn read(body: &'a [u8]) -> Result<Self, Reply> {
+    pub(super) fn read(body: &'a [u8]) -> Result<Self, Envelope> {
         let text = text::of_body(body).ok_or_else(|| not_json("it is not UTF-8"))?;
         let text = text.trim_ascii_start();
         match serde_json::from_str::<Self>(text) {
@@ -118,7 +118,7 @@ fn is_id(id: &RawValue) -> bool {
 }
 
 /// Reads a bad message again, more loosely, to tell which part is bad and whom to answer.
-fn explain(text: &str, misread: Option<serde_json::Error>) -> Reply {
+fn explain(text: &str, misread: Option<serde_json::Error>) -> Envelope {
     #[derive(Default, Deserialize)]
     struct Head<'a> {
         #[serde(borrow)]
@@ -150,7 +150,7 @@ fn explain(text: &str, misread: Option<serde_json::Error>) -> Reply {
     Refusal::bad_request(error).reply(head.id.filter(|id| is_id(id)))
 }
 
-fn not_json(why: &str) -> Reply {
+fn not_json(why: &str) -> Envelope {
     let error = ErrorData::parse_error(format!("the body is not JSON: {why}"), None);
     Refusal::bad_request(error).reply(None)
 }
@@ -172,11 +172,11 @@ impl Refusal {
         Self { status: StatusCode::BAD_REQUEST, code: code::VALIDATION_ERROR, error }
     }
 
-    pub(super) fn reply(self, id: Option<&RawValue>) -> Reply {
+    pub(super) fn reply(self, id: Option<&RawValue>) -> Envelope {
         let id = id.map(|id| format!(r#""id":{id},"#)).unwrap_or_default();
         let error = serde_json::to_string(&self.error).expect("an error holds only JSON values");
         let body = format!(r#"{{"jsonrpc":"2.0",{id}"error":{error}}}"#).into_bytes();
-        Reply { status: self.status, code: Some(self.code), body, retry_after: None }
+        Envelope { status: self.status, code: Some(self.code), body, retry_after: None }
     }
 }
 

@@ -25,7 +25,7 @@ use std::sync::Arc;
 use axum::Router;
 
 use crate::Options;
-use crate::document::{Api, Problems};
+use crate::api::{Api, Problems};
 use crate::http::documents::RESERVED;
 use crate::pipeline::Endpoint;
 use server::{McpService, Server};

@@ -20,9 +20,10 @@ use super::answers::Answers;
 use super::message::{self, Message, Refusal, excerpt};
 use super::revision::Era;
 use super::tool::Tool;
-use crate::document::Api;
-use crate::failure::{Reply, Stop, err};
+use crate::api::Api;
+use crate::failure::{Envelope, err};
 use crate::http::response::to_response;
+use crate::pipeline::Stop;
 use crate::pipeline::body::{Limits, receive};
 use crate::pipeline::{Endpoint, Observation};
 use crate::{Options, Surface, code};
@@ -93,11 +94,11 @@ impl Server {
                     return self.challenge(reply);
                 }
                 let body = tool.response(id, self.answers.preamble(era), &reply);
-                to_response(Reply { status: StatusCode::OK, body, ..reply })
+                to_response(Envelope { status: StatusCode::OK, body, ..reply })
             }
             Ok(Action::Answer(result)) => {
                 let write = |json: &mut Vec<u8>| json.extend_from_slice(result.as_bytes());
-                self.answer(&request, Reply::success(message::response(id, result.len(), write)))
+                self.answer(&request, Envelope::success(message::response(id, result.len(), write)))
             }
             Err(refusal) => self.answer(&request, refusal.reply(Some(id))),
         }
@@ -133,7 +134,7 @@ impl Server {
     }
 
     /// Clients look for a 401, and not for a tool's error, to know that they must get a token.
-    fn challenge(&self, reply: Reply) -> Response {
+    fn challenge(&self, reply: Envelope) -> Response {
         let mut response = to_response(reply);
         if let Some(challenge) = &self.options.mcp.challenge {
             response.headers_mut().insert(WWW_AUTHENTICATE, challenge.clone());
@@ -142,7 +143,7 @@ impl Server {
     }
 
     /// For a request that does not reach the pipeline, which would have logged it.
-    fn answer(&self, request: &Parts, reply: Reply) -> Response {
+    fn answer(&self, request: &Parts, reply: Envelope) -> Response {
         self.log(request, reply.status, reply.code);
         let mut response = to_response(reply);
         if response.status() == StatusCode::METHOD_NOT_ALLOWED {

@@ -14,9 +14,9 @@ use serde_json::value::RawValue;
 use super::describe::describe;
 use super::message;
 use super::shape::{self, Shape};
-use crate::document::ApiRoute;
+use crate::api::ApiRoute;
 use crate::err::ValidationError;
-use crate::failure::Reply;
+use crate::failure::Envelope;
 use crate::input::{self, Check};
 use crate::pipeline::{Endpoint, Running};
 use crate::{Surface, route, text};
@@ -60,7 +60,7 @@ impl Tool {
 
     /// The text is always the body that HTTP would send. A failure has no structured content,
     /// because the 1.x SDK would check it against the schema of the output.
-    pub(super) fn response(&self, id: &RawValue, preamble: &str, reply: &Reply) -> Vec<u8> {
+    pub(super) fn response(&self, id: &RawValue, preamble: &str, reply: &Envelope) -> Vec<u8> {
         let text = text::of_body(&reply.body).expect("JSON is written as UTF-8");
         let rest = match (reply.code, self.wraps_output) {
             (Some(_), _) => [r#"}],"isError":true"#, "", "}"],

@@ -10,8 +10,8 @@ use axum::http::header::{CONTENT_LENGTH, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use tokio::time::{Sleep, sleep};
 
+use super::Stop;
 use crate::err::ValidationError;
-use crate::failure::Stop;
 use crate::input;
 
 #[derive(Clone, Copy, Debug)]

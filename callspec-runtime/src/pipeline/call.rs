@@ -15,9 +15,10 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::body::{self, Limits};
 use super::guard::Guards;
-use crate::failure::{FailureEnum, Stop};
+use crate::failure::FailureEnum;
 use crate::input::Check;
-use crate::output;
+use crate::json;
+use crate::pipeline::Stop;
 use crate::route::{Caller, Lent, RouteDef};
 
 /// The output as JSON, or the reason for none.
@@ -105,8 +106,8 @@ pub struct Admitted<'a, S> {
 impl<S> Admitted<'_, S> {
     pub fn input<T: DeserializeOwned>(&self) -> Result<T, Stop> {
         let mut input = None;
-        if let Err(invalid) = self.site.check.read(self.body, &mut input) {
-            return Err(Stop::new(&invalid));
+        if let Err(invalid) = self.site.check.input(self.body, &mut input) {
+            return Err(Stop::new(invalid.fault()));
         }
         let Some(input) = input else {
             unreachable!("`read` succeeds only after a value was read")
@@ -162,8 +163,8 @@ pub trait Resolve: Sized {
 impl<R> Resolve for R {}
 
 fn to_json<T: Serialize>(value: &T) -> Ending {
-    let mut json = Vec::with_capacity(output::FIRST_CAPACITY);
-    match output::write(&mut json, value) {
+    let mut json = Vec::with_capacity(json::FIRST_CAPACITY);
+    match json::write(&mut json, value) {
         Ok(()) => Ok(json),
         Err(error) => Err(Stop::Failed(error)),
     }

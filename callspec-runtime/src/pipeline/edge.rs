@@ -9,19 +9,19 @@ use tracing::Level;
 
 use super::{CallInfo, random_trace_id};
 use crate::Options;
-use crate::failure::{AnyFailure, ErrorCode, Internal, Reply, checks, err};
+use crate::failure::{Envelope, ErrorCode, Internal};
 
 /// The domain codes of a route, by the type that declares them.
 pub(super) type Declared = &'static [&'static [ErrorCode]];
 
 impl Options {
     /// Offers the error to `handle_unhandled`. If that has no answer, captures and logs it.
-    pub(super) fn settle(&self, error: &Internal, call: &CallInfo, declared: Declared) -> Reply {
+    pub(super) fn settle(&self, error: &Internal, call: &CallInfo, declared: Declared) -> Envelope {
         let handled = self.handle_unhandled.as_ref().and_then(|hook| {
-            let answer = || hook(error, call).and_then(|failure| allowed_reply(&failure, declared));
+            let answer = || hook(error, call).and_then(|failure| failure.envelope(declared));
             self.hook("handle_unhandled", call, answer)?
         });
-        handled.unwrap_or_else(|| Reply::internal(self.record(error, call)))
+        handled.unwrap_or_else(|| Envelope::internal(self.record(error, call)))
     }
 
     fn record(&self, error: &Internal, call: &CallInfo) -> String {
@@ -57,15 +57,6 @@ impl Options {
         };
         catching(run).inspect_err(log).ok()
     }
-}
-
-/// A hook may not make a route send a code that is not in its contract.
-fn allowed_reply(AnyFailure(failure): &AnyFailure, declared: Declared) -> Option<Reply> {
-    let in_contract = declared
-        .iter()
-        .chain([&err::BUILTINS])
-        .any(|codes| checks::contains(codes, failure.code()));
-    Reply::failure(&**failure).ok().filter(|_| in_contract)
 }
 
 /// The default error log. Where no subscriber would take the event, it goes to standard error.

@@ -11,7 +11,8 @@ use axum::http::request::Parts;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use crate::failure::{DeclaredOn, FailureEnum, Stop};
+use crate::failure::{DeclaredOn, FailureEnum};
+use crate::pipeline::Stop;
 
 /// A route's guards, as a list `(A, (B, ()))`.
 pub trait Guards<S, F>: Sized + Send + 'static {

@@ -13,6 +13,7 @@ mod endpoint;
 mod guard;
 mod observe;
 mod running;
+mod stop;
 
 pub use abandoned::drain;
 use call::{Call, Pending};
@@ -25,3 +26,4 @@ pub use guard::{Guard, Probe, Unknown, declared};
 pub(crate) use observe::Observation;
 pub use observe::{CallInfo, CallReport, Outcome, Surface};
 pub(crate) use running::Running;
+pub use stop::Stop;

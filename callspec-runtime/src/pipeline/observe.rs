@@ -11,7 +11,7 @@ use tracing::span::Entered;
 use tracing::{Level, Span, field};
 
 use super::edge::Declared;
-use crate::failure::{Internal, Reply};
+use crate::failure::{Envelope, Internal};
 use crate::{Options, code};
 
 static TRACEPARENT: HeaderName = HeaderName::from_static("traceparent");
@@ -200,7 +200,12 @@ impl Observation {
         self.abandoned = true;
     }
 
-    pub(crate) fn settle(&self, options: &Options, error: &Internal, declared: Declared) -> Reply {
+    pub(crate) fn settle(
+        &self,
+        options: &Options,
+        error: &Internal,
+        declared: Declared,
+    ) -> Envelope {
         self.span.in_scope(|| options.settle(error, &self.call, declared))
     }
 

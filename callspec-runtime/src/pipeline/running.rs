@@ -11,7 +11,8 @@ use tokio::runtime::Handle;
 
 use super::abandoned::InFlight;
 use super::{Endpoint, Observation, Pending, Surface, poll_catching};
-use crate::failure::{Internal, Reply, Stop};
+use crate::failure::{Envelope, Internal};
+use crate::pipeline::Stop;
 
 /// The future of a call. It is polled in place, and moves to a task of its own only if it is
 /// dropped halfway, which is what hyper does when the client hangs up.
@@ -44,9 +45,9 @@ impl Running {
 }
 
 impl Future for Running {
-    type Output = Reply;
+    type Output = Envelope;
 
-    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Reply> {
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Envelope> {
         let work = self.0.as_mut().expect("polled after completion");
         let result = ready!(work.poll(cx));
         let reply = work.finish(result);
@@ -78,10 +79,10 @@ impl Work {
         polled.map(|caught| caught.unwrap_or_else(|panic| Err(Stop::Failed(panic))))
     }
 
-    fn finish(&self, result: Result<Vec<u8>, Stop>) -> Reply {
+    fn finish(&self, result: Result<Vec<u8>, Stop>) -> Envelope {
         let Endpoint { def, options, .. } = &*self.endpoint;
         let reply = match result {
-            Ok(output) => Reply::success(output),
+            Ok(output) => Envelope::success(output),
             Err(Stop::Refused(reply)) => reply,
             Err(Stop::Failed(error)) => self.observation.settle(options, &error, def.errors),
         };

@@ -1,9 +1,10 @@
 //! The data and the one function that `#[route]` generates.
 
 use crate::document::Scope;
-use crate::failure::{ErrorCode, SchemaFn};
+use crate::failure::ErrorCode;
 use crate::pipeline::Defined;
-use crate::schema;
+use crate::schema::SchemaFn;
+use crate::schema::{self, InputType};
 
 /// A route that can be mounted with the state `S`. [`#[route]`](crate::route) implements it for
 /// the unit struct that it generates.
@@ -14,18 +15,6 @@ use crate::schema;
 pub trait Route<S> {
     #[doc(hidden)]
     fn define() -> Defined<S>;
-}
-
-/// The types of a route, for clients: input, output, failure enum, and the domain errors as a
-/// list `(A, (B, ()))`. As parameters, unlike associated types, they may be private.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a route that takes `{Input}`",
-    label = "pass the struct that `#[route]` generates, and a reference to its input"
-)]
-#[doc(hidden)]
-pub trait Contract<Input, Output, Failure, Errors> {
-    const NAME: &'static str;
-    const HAS_INPUT: bool = true;
 }
 
 /// Everything about a route but its behaviour.
@@ -39,7 +28,7 @@ pub struct RouteDef {
     pub tags: &'static [&'static str],
     pub access: Access,
     pub scope: Scope,
-    pub input: SchemaFn,
+    pub input: InputType,
     pub output: SchemaFn,
     /// The codes of each type in `errors(..)`.
     pub errors: &'static [&'static [ErrorCode]],
@@ -57,7 +46,7 @@ impl RouteDef {
         tags: &[],
         access: Access::Bearer,
         scope: Scope::Public,
-        input: schema::no_input,
+        input: InputType::NONE,
         output: schema::schema::<()>,
         errors: &[],
         body_limit: None,

@@ -6,6 +6,6 @@ mod spec;
 
 pub use auth::{Auth, AuthRejection, Authenticate, AuthenticatedBy};
 pub(crate) use auth::{Caller, Lent};
-pub use definition::{Absent, Access, Contract, Route, RouteDef, Tool};
+pub use definition::{Absent, Access, Route, RouteDef, Tool};
 pub(crate) use definition::{dedent, split_doc};
 pub use spec::{Routes, Spec, SpecError};

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 
 use super::{Route, RouteDef};
 use crate::document::Info;
-use crate::failure::SchemaFn;
 use crate::pipeline::Defined;
+use crate::schema::SchemaFn;
 use crate::schema::schema;
 
 /// An API: its name and its routes, for the state `S`.

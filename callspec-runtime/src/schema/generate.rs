@@ -10,7 +10,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::Value;
 
 use super::{Defs, Direction, Origin, TypeSchema, tree};
-use crate::failure::SchemaFn;
+use crate::schema::SchemaFn;
 use crate::types::RANGE_PROBE;
 
 fn settings(direction: Direction, inline: bool) -> SchemaSettings {

@@ -25,8 +25,31 @@ use std::sync::OnceLock;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::Value;
 
-use crate::failure::SchemaFn;
 pub(crate) use names::{Names, first_free};
+
+/// Gives the schema of one Rust type.
+pub type SchemaFn = fn(&mut SchemaGenerator) -> Schema;
+
+/// A type that a route reads.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct InputType {
+    pub(crate) schema: SchemaFn,
+}
+
+impl InputType {
+    /// The input of a route that has none.
+    pub const NONE: Self = Self { schema: no_input };
+
+    pub const fn of<T: JsonSchema + serde::de::DeserializeOwned>() -> Self {
+        Self { schema: schema::<T> }
+    }
+}
+
+/// What generated code names.
+pub mod expansion {
+    pub use super::{InputType, data_schema, schema};
+}
 
 /// One type can have two schemas: a field with a default is optional only on its way in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -58,6 +81,11 @@ struct Origin {
 }
 
 impl TypeSchema {
+    /// The error says what is wrong with the type.
+    pub(crate) fn of_input(input: InputType) -> Result<Self, String> {
+        Self::of(input.schema, Direction::Input)
+    }
+
     /// The error says what is wrong with the type.
     pub(crate) fn of(source: SchemaFn, direction: Direction) -> Result<Self, String> {
         let mut schema = generate::with_references(source, direction)?;
@@ -121,7 +149,6 @@ pub fn data_schema<T: JsonSchema>(
     schema.try_into().expect("a part of a schema is a schema")
 }
 
-/// The input of a route that has none.
-pub(crate) fn no_input(_: &mut SchemaGenerator) -> Schema {
+fn no_input(_: &mut SchemaGenerator) -> Schema {
     json_schema!({ "type": "object", "properties": {} })
 }

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::tree::{self, Object};
 use super::{Defs, TypeSchema, generate};
-use crate::failure::SchemaFn;
+use crate::schema::SchemaFn;
 use crate::types::is_int_string;
 
 pub(super) const RULES: [&str; 7] =

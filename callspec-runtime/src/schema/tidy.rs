@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::tree::{self, Object};
 use super::{TypeSchema, generate};
-use crate::failure::SchemaFn;
+use crate::schema::SchemaFn;
 use crate::types::{SIGNED, UNSIGNED};
 
 pub(super) fn tidy(schema: &mut Object) {

@@ -6,6 +6,7 @@ use std::io;
 async fn main() -> anyhow::Result<()> {
     let app = support::gallery::spec().mount("/v1", (), callspec::Options::default())?;
     let app = app.merge(support::tools::router()?).merge(support::markup::router()?);
+    let app = app.merge(support::fields::router()?).merge(support::office::router()?);
     println!("http://{}/v1", support::http::serve(app).await);
     tokio::task::spawn_blocking(|| io::copy(&mut io::stdin(), &mut io::sink())).await??;
     Ok(())

@@ -4,6 +4,8 @@
 //! Whatever cannot be expressed is left out, and a keyword only ever narrows a schema, so the
 //! result may admit more values than the document does but never fewer.
 
+#![allow(missing_docs, reason = "for the command, and not public API")]
+
 mod conjunction;
 mod keywords;
 mod model;

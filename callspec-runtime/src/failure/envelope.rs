@@ -7,12 +7,12 @@ use serde::{Serialize, Serializer};
 
 use super::err::Trace;
 use super::{Fault, Internal};
-use crate::output;
+use crate::json;
 
 /// The answer to a call, with its body already written.
 #[derive(Debug)]
 #[doc(hidden)]
-pub struct Reply {
+pub struct Envelope {
     pub(crate) status: StatusCode,
     /// `None` for a success.
     pub(crate) code: Option<&'static str>,
@@ -20,7 +20,7 @@ pub struct Reply {
     pub(crate) retry_after: Option<Duration>,
 }
 
-impl Reply {
+impl Envelope {
     pub(crate) fn success(body: Vec<u8>) -> Self {
         Self { status: StatusCode::OK, code: None, body, retry_after: None }
     }
@@ -41,7 +41,7 @@ impl Reply {
         status: StatusCode,
         write: impl FnOnce(&mut Self) -> Result<(), Internal>,
     ) -> Result<Self, Internal> {
-        let body = Vec::with_capacity(output::FIRST_CAPACITY);
+        let body = Vec::with_capacity(json::FIRST_CAPACITY);
         let mut reply = Self { status, code: Some(code), body, retry_after: None };
         // `define_errors!` allows no character in a code that JSON would escape.
         reply.push(["{\"error\":\"", code, "\""]);
@@ -57,7 +57,7 @@ impl Reply {
     /// For a set, which serializes as `{"CODE":data}`.
     pub fn data_of_variant(&mut self, error: &impl HasData) -> Result<(), Internal> {
         let start = self.body.len();
-        output::write(&mut self.body, &DataOf(error))?;
+        json::write(&mut self.body, &DataOf(error))?;
         let tag = "{\"\":".len() + self.code.map_or(0, str::len);
         self.body.splice(start..start + tag, *b",\"data\":");
         self.body.pop();
@@ -70,7 +70,7 @@ impl Reply {
 
     pub(crate) fn member(&mut self, key: &str, value: &impl Serialize) -> Result<(), Internal> {
         self.push([",\"", key, "\":"]);
-        output::write(&mut self.body, value)
+        json::write(&mut self.body, value)
     }
 
     fn push(&mut self, parts: [&str; 3]) {
@@ -91,28 +91,5 @@ struct DataOf<'a, E>(&'a E);
 impl<E: HasData> Serialize for DataOf<'_, E> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.0.serialize(serializer)
-    }
-}
-
-/// Why a call ended without output.
-#[derive(Debug)]
-pub enum Stop {
-    /// A domain or builtin failure, ready to send.
-    Refused(Reply),
-    /// An internal error, which the edge has yet to settle.
-    Failed(Internal),
-}
-
-impl Stop {
-    pub(crate) fn new(fault: &dyn Fault) -> Self {
-        Reply::failure(fault).map_or_else(Self::Failed, Self::Refused)
-    }
-
-    /// The edge sends some builtins under a more exact status than their own.
-    pub(crate) fn with_status(mut self, status: StatusCode) -> Self {
-        if let Self::Refused(reply) = &mut self {
-            reply.status = status;
-        }
-        self
     }
 }

@@ -4,10 +4,11 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use super::Info;
-use crate::failure::{Data, ErrorCode, SchemaFn};
+use crate::document::Info;
+use crate::failure::{Data, ErrorCode};
 use crate::route::RouteDef;
-use crate::schema::{Direction, TypeSchema, tree};
+use crate::schema::SchemaFn;
+use crate::schema::{Direction, InputType, TypeSchema, tree};
 use crate::{Spec, SpecError};
 
 #[derive(Debug)]
@@ -36,7 +37,7 @@ pub(crate) struct ApiError {
 }
 
 impl ApiError {
-    pub(super) fn builtins() -> Vec<Self> {
+    pub(crate) fn builtins() -> Vec<Self> {
         let mut schemas = Schemas::default();
         let builtin = |def| schemas.error(def).expect("the builtins have plain schemas");
         crate::err::BUILTINS.iter().map(builtin).collect()
@@ -112,6 +113,11 @@ impl Schemas {
         self.0.entry((source as usize, direction)).or_insert_with(generate).clone()
     }
 
+    fn input(&mut self, input: InputType) -> Result<Arc<TypeSchema>, String> {
+        let generate = || TypeSchema::of_input(input).map(Arc::new);
+        self.0.entry((input.schema as usize, Direction::Input)).or_insert_with(generate).clone()
+    }
+
     fn error(&mut self, def: &'static ErrorCode) -> Result<ApiError, String> {
         let data = match def.data {
             Data::None => None,
@@ -123,7 +129,7 @@ impl Schemas {
     }
 
     fn route(&mut self, def: &'static RouteDef, problems: &mut Problems) -> Option<ApiRoute> {
-        let input = self.of(def.input, Direction::Input);
+        let input = self.input(def.input);
         let output = self.of(def.output, Direction::Output);
         let errors: Result<_, _> =
             def.errors.iter().copied().flatten().map(|error| self.error(error)).collect();

@@ -74,7 +74,7 @@ macro_rules! stamped {
     () => {
         define_errors! {
             #[derive(Clone, PartialEq)]
-            struct Stamped { near: $crate::client_data::Near }
+            struct Stamped { near: $crate::client::data::Near }
         }
     };
 }

@@ -47,7 +47,7 @@ async fn data(failure: RegisterFailure) -> Value {
 
 #[tokio::test]
 async fn every_vector_gives_its_result() {
-    let vectors: Value = include_str!("../vectors/client-results.json").parse().unwrap();
+    let vectors: Value = include_str!("../../vectors/client-results.json").parse().unwrap();
     let cases = vectors["cases"].as_array().unwrap();
     assert!(cases.len() >= 48);
     for case in cases {

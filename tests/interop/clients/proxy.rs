@@ -8,7 +8,7 @@ use support::signup::RegisterRoute;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpListener, TcpSocket};
 
-use crate::both_clients::{Call, from_rust, from_typescript};
+use super::both_clients::{Call, from_rust, from_typescript};
 
 /// Sends half of the body that it announces.
 async fn cutting_off() -> SocketAddr {

@@ -275,7 +275,7 @@ fn the_reader_gives_back_what_was_written() {
 
 #[test]
 fn the_reader_names_the_place_of_a_fault() {
-    let good: Value = include_str!("../vectors/signup.callspec.json").parse().unwrap();
+    let good: Value = include_str!("../../vectors/signup.callspec.json").parse().unwrap();
     assert!(Document::from_slice(good.to_string().as_bytes()).unwrap().routes["register"].errors["USER_EXISTS"].requires_data());
     for (pointer, value, message) in [
         (

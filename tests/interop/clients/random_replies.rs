@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use support::signup::scripted;
 
-use crate::both_clients::{Call, from_rust, from_typescript};
+use super::both_clients::{Call, from_rust, from_typescript};
 
 const REPLIES: usize = 3000;
 

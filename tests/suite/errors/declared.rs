@@ -142,7 +142,8 @@ fn a_resolver_is_a_plain_function_whose_failures_can_be_matched() {
 
     let Err(RegisterFailure::Internal(error)) = register("disk".into()) else { panic!() };
     assert_eq!(error.downcast_ref::<io::Error>().unwrap().to_string(), "disk full");
-    let line = include_str!("errors.rs").lines().nth(error.location().unwrap().line() as usize - 1);
+    let line =
+        include_str!("declared.rs").lines().nth(error.location().unwrap().line() as usize - 1);
     assert!(line.unwrap().contains("io::Error::other"));
 }
 

@@ -1,0 +1,1 @@
+//! The `callspec` command on the contracts of real Rust types.

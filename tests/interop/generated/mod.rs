@@ -1,0 +1,1 @@
+//! The generated Python and Rust clients.

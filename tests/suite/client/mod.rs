@@ -1,0 +1,6 @@
+//! The Rust client and the test client.
+
+mod calls;
+mod data;
+mod in_process;
+mod replies;

@@ -1,0 +1,4 @@
+//! The descriptions of an API.
+
+mod explorer;
+mod written;

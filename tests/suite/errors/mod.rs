@@ -1,0 +1,5 @@
+//! Declaring errors, and the messages of the compiler.
+
+mod compile_fail;
+mod declared;
+mod hygiene;
