@@ -44,6 +44,7 @@ pub mod document;
 pub mod model;
 
 mod api;
+mod documents;
 #[cfg(feature = "explorer")]
 mod explorer;
 mod failure;
@@ -53,10 +54,14 @@ mod input;
 mod json;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod openapi;
 mod options;
 mod pipeline;
 mod route;
 mod schema;
+mod spec;
+#[cfg(all(feature = "client", feature = "server"))]
+mod test_client;
 mod text;
 mod types;
 
@@ -99,7 +104,8 @@ pub use callspec_macros::group;
 /// | `crate = rpc` | The name of this crate, if it was renamed. |
 pub use callspec_macros::route;
 
-pub use document::{Documents, Visibility};
+pub use api::{SpecError, Visibility};
+pub use documents::Documents;
 #[cfg(feature = "explorer")]
 pub use explorer::Explorer;
 pub use failure::public::*;
@@ -108,7 +114,8 @@ pub use http::{Edge, EdgeLayer};
 pub use mcp::Mcp;
 pub use options::Options;
 pub use pipeline::{CallInfo, CallReport, ConsoleCapture, ErrorCapture, Outcome, Surface, drain};
-pub use route::{Auth, AuthRejection, Authenticate, Route, Routes, Spec, SpecError};
+pub use route::{Auth, AuthRejection, Authenticate, Scheme};
+pub use spec::{Route, Routes, Spec};
 pub use types::*;
 
 /// All that generated code names. None of it is public API.
@@ -135,8 +142,9 @@ pub mod __private {
     pub use crate::features::expansion::*;
     pub use crate::http::respond;
     pub use crate::pipeline::{Defined, Guard, Probe, Resolve, State, Unknown, declared, define};
-    pub use crate::route::{Absent, Access, AuthenticatedBy, RouteDef, Tool};
+    pub use crate::route::{Access, AuthenticatedBy, OutputType, RouteDef, Tool};
     pub use crate::schema::expansion::*;
+    pub use crate::spec::Absent;
     pub use crate::{Auth, Authenticate, Route};
 
     pub type Source<'a> = Option<&'a (dyn Error + 'static)>;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::document::Visibility;
+use crate::api::Visibility;
 use crate::{AnyFailure, CallInfo, CallReport, ErrorCapture, Internal};
 
 type HandleUnhandled = dyn Fn(&Internal, &CallInfo) -> Option<AnyFailure> + Send + Sync;

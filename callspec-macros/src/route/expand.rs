@@ -104,9 +104,9 @@ fn definition(route: &Route) -> TokenStream {
     let Route { name, output, options, function, .. } = route;
     let (path, codes) = (format!("::{}", function.sig.ident), options.declared.codes());
     let access = match route.caller() {
-        None => Some(quote!(_cs::Access::Open)),
+        None => None,
         Some((_, false)) => Some(quote!(_cs::Access::Optional)),
-        Some((_, true)) => None,
+        Some((_, true)) => Some(quote!(_cs::Access::Required)),
     };
     let tags = &options.tags;
     let tool = options.mcp.as_ref().map(|tool| {
@@ -119,6 +119,10 @@ fn definition(route: &Route) -> TokenStream {
         ("doc", attrs::doc(&function.attrs)),
         ("tags", (!tags.is_empty()).then(|| quote!(&[#(#tags),*]))),
         ("access", access),
+        (
+            "schemes",
+            route.caller().map(|(user, _)| quote!(<#user as _cs::Authenticate<__S>>::SCHEMES)),
+        ),
         ("scope", (options.private == Some(true)).then(|| quote!(_cs::Scope::Private))),
         (
             "body_limit",
@@ -137,7 +141,7 @@ fn definition(route: &Route) -> TokenStream {
             name: #name,
             function: ::core::concat!(::core::module_path!(), #path),
             #(#optional)*
-            output: _cs::schema::<#output>,
+            output: const { _cs::OutputType::json(_cs::schema::<#output>) },
             errors: #codes,
             .._cs::RouteDef::DEFAULT
         }

@@ -16,7 +16,7 @@ use axum::routing::{MethodRouter, any};
 use super::response::JSON;
 use super::service::wrong_method;
 use crate::api::Api;
-use crate::document::Documents;
+use crate::documents::Documents;
 use crate::pipeline::Observation;
 use crate::{Options, Surface};
 

@@ -19,7 +19,7 @@ impl<S: Send + Sync + 'static> Spec<S> {
     /// be merged or nested into a larger app.
     pub fn mount(self, base: &str, state: S, options: Options) -> Result<Router, SpecError> {
         let mut problems = Problems::default();
-        let api = Api::new(&self, base, &mut problems);
+        let api = self.check(base, &mut problems);
         if options.docs {
             for (name, surface) in documents::RESERVED {
                 api.reserve(

@@ -12,7 +12,7 @@ use crate::route::{Access, Tool, split_doc};
 pub(super) fn describe(route: &ApiRoute, tool: Tool, input: Shape, output: Shape) -> model::Tool {
     let (summary, details) = split_doc(route.def.doc);
     let heading = if summary.is_empty() { route.def.name } else { &summary };
-    let auth = if route.def.access == Access::Bearer { "Needs a bearer token." } else { "" };
+    let auth = if route.def.access == Access::Required { "Needs a bearer token." } else { "" };
     let paragraphs = [heading, &details, auth, &errors(&route.errors)];
     let paragraphs: Vec<&str> = paragraphs.into_iter().filter(|text| !text.is_empty()).collect();
 

@@ -16,6 +16,8 @@ use crate::failure::{DeclaredOn, Failure, FailureEnum, Fault, err};
     label = "needs `impl callspec::Authenticate<{S}> for {Self}`"
 )]
 pub trait Authenticate<S>: Sized + Send + 'static {
+    /// The schemes.
+    const SCHEMES: &'static [super::Scheme] = &[super::Scheme::Bearer];
     /// `Ok(None)` is a 401. A storage fault is an `Err`, so that it becomes a 500 and not a sign-out.
     fn authenticate(
         token: &str,

@@ -1,21 +1,12 @@
-//! The data and the one function that `#[route]` generates.
+//! What `#[route]` says about a function.
 
+use std::any::TypeId;
+use std::time::Duration;
+
+use super::Scheme;
 use crate::document::Scope;
 use crate::failure::ErrorCode;
-use crate::pipeline::Defined;
-use crate::schema::SchemaFn;
-use crate::schema::{self, InputType};
-
-/// A route that can be mounted with the state `S`. [`#[route]`](crate::route) implements it for
-/// the unit struct that it generates.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a route",
-    label = "pass the struct that `#[route]` generates: `GetOrderRoute` for `fn get_order`"
-)]
-pub trait Route<S> {
-    #[doc(hidden)]
-    fn define() -> Defined<S>;
-}
+use crate::schema::{self, InputType, SchemaFn};
 
 /// Everything about a route but its behaviour.
 #[derive(Debug)]
@@ -27,13 +18,25 @@ pub struct RouteDef {
     pub doc: &'static str,
     pub tags: &'static [&'static str],
     pub access: Access,
+    /// Empty for an open route.
+    pub schemes: &'static [Scheme],
     pub scope: Scope,
     pub input: InputType,
-    pub output: SchemaFn,
+    /// An entry for each guard, which is `Some` if the guard is a `Headers<T>`.
+    pub headers: &'static [Option<HeadersType>],
+    pub files: &'static [FilePart],
+    pub events: Option<SchemaFn>,
+    pub output: OutputType,
     /// The codes of each type in `errors(..)`.
     pub errors: &'static [&'static [ErrorCode]],
     pub body_limit: Option<usize>,
+    pub timeout: Option<Duration>,
     pub cancellable: bool,
+    pub read_only: bool,
+    pub idempotent: bool,
+    /// The note of `#[deprecated]`, which may be empty.
+    pub deprecated: Option<&'static str>,
+    pub rest: Option<Rest>,
     pub tool: Option<Tool>,
 }
 
@@ -44,24 +47,104 @@ impl RouteDef {
         function: "",
         doc: "",
         tags: &[],
-        access: Access::Bearer,
+        access: Access::Open,
+        schemes: &[],
         scope: Scope::Public,
         input: InputType::NONE,
-        output: schema::schema::<()>,
+        headers: &[],
+        files: &[],
+        events: None,
+        output: OutputType { schema: schema::schema::<()>, is_download: false },
         errors: &[],
         body_limit: None,
+        timeout: None,
         cancellable: false,
+        read_only: false,
+        idempotent: false,
+        deprecated: None,
+        rest: None,
         tool: None,
     };
 }
 
-/// What a route does with a token.
+/// What a route does with a credential.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[doc(hidden)]
 pub enum Access {
     Open,
     Optional,
-    Bearer,
+    Required,
+}
+
+/// The `T` of a `Headers<T>`.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct HeadersType {
+    pub(crate) input: InputType,
+    pub(crate) id: TypeId,
+}
+
+/// What a route gives on success.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct OutputType {
+    pub(crate) schema: SchemaFn,
+    pub(crate) is_download: bool,
+}
+
+impl OutputType {
+    pub const fn json(schema: SchemaFn) -> Self {
+        Self { schema, is_download: false }
+    }
+}
+
+/// A parameter that takes files.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct FilePart {
+    pub name: &'static str,
+    pub count: FileCount,
+}
+
+/// `Upload`, `Option<Upload>` or `Vec<Upload>`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub enum FileCount {
+    One,
+    Optional,
+    Many,
+}
+
+/// An option such as `get = "/projects/{id}"`.
+#[derive(Clone, Copy, Debug)]
+#[doc(hidden)]
+pub struct Rest {
+    /// In upper case.
+    pub method: &'static str,
+    /// Under the base. It starts with a slash, and each segment is plain text or a whole `{name}`.
+    pub path: &'static str,
+    pub status: u16,
+}
+
+impl Rest {
+    /// Whether the fields that are not in the path come from the query, and not from a body.
+    pub(crate) fn has_query(self) -> bool {
+        matches!(self.method, "GET" | "DELETE")
+    }
+
+    pub(crate) fn segments(self) -> impl DoubleEndedIterator<Item = Segment> {
+        self.path[1..].split('/').map(|text| {
+            let name = text.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
+            name.map_or(Segment::Text(text), Segment::Parameter)
+        })
+    }
+}
+
+/// What stands between two slashes of a REST path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Segment {
+    Text(&'static str),
+    Parameter(&'static str),
 }
 
 /// The `mcp(..)` option. A hint that is not given is not published.
@@ -72,17 +155,6 @@ pub struct Tool {
     pub read_only: Option<bool>,
     pub destructive: Option<bool>,
     pub idempotent: Option<bool>,
-}
-
-/// Stands in the bounds of a group's `routes()` for a route that `cfg` removed.
-#[derive(Debug)]
-pub enum Absent {}
-
-#[diagnostic::do_not_recommend]
-impl<S> Route<S> for Absent {
-    fn define() -> Defined<S> {
-        unreachable!("`routes()` leaves an absent route out")
-    }
 }
 
 /// A doc comment without the indent that its lines share.

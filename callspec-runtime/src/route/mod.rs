@@ -1,11 +1,11 @@
-//! What `#[route]` says about a function, and the [`Spec`] that gathers routes.
+//! What a route is, and who may call it.
 
 mod auth;
 mod definition;
-mod spec;
+mod scheme;
 
 pub use auth::{Auth, AuthRejection, Authenticate, AuthenticatedBy};
 pub(crate) use auth::{Caller, Lent};
-pub use definition::{Absent, Access, Route, RouteDef, Tool};
-pub(crate) use definition::{dedent, split_doc};
-pub use spec::{Routes, Spec, SpecError};
+pub use definition::{Access, FileCount, FilePart, HeadersType, OutputType, Rest, RouteDef, Tool};
+pub(crate) use definition::{Segment, dedent, split_doc};
+pub use scheme::Scheme;

@@ -4,16 +4,14 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::{Api, ApiRoute, Auth, Document, ErrorEntry, Mcp, RouteEntry, VERSION};
 use crate::api::ApiError;
+use crate::api::{Api, ApiRoute};
+use crate::document::{
+    Auth, Document, ErrorEntry, Mcp, RouteEntry, RouteKind, VERSION, builtin_errors,
+};
 use crate::failure::Data;
 use crate::route::{Access, dedent, split_doc};
 use crate::schema::{Names, tree};
-
-/// The nine builtins as a document lists them, for readers of one that leaves them out.
-pub fn builtin_errors() -> BTreeMap<String, ErrorEntry> {
-    ApiError::builtins().iter().map(|error| error_entry(error, &Names::new([]))).collect()
-}
 
 pub(super) fn document(api: &Api, names: &Names, prefix: &str) -> Document {
     let builtins = builtin_errors();
@@ -29,13 +27,13 @@ pub(super) fn document(api: &Api, names: &Names, prefix: &str) -> Document {
             summary,
             description,
             tags: def.tags.iter().map(|tag| (*tag).to_owned()).collect(),
-            auth: if def.access == Access::Bearer { Auth::Bearer } else { Auth::None },
+            auth: if def.access == Access::Required { Auth::Bearer } else { Auth::None },
             scope: def.scope,
             input: route.input.inline(names),
             output: route.output.inline(names),
             errors,
             mcp: Mcp { enabled: def.tool.is_some() },
-            kind: super::RouteKind::Json,
+            kind: RouteKind::Json,
             schemes: Vec::new(),
             headers: None,
             files: BTreeMap::new(),

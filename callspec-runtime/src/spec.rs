@@ -4,11 +4,35 @@ use std::fmt;
 
 use schemars::JsonSchema;
 
-use super::{Route, RouteDef};
+use crate::api::{Api, Problems, SpecError, Visibility};
 use crate::document::Info;
+use crate::documents::Documents;
 use crate::pipeline::Defined;
+use crate::route::RouteDef;
 use crate::schema::SchemaFn;
 use crate::schema::schema;
+
+/// A route that can be mounted with the state `S`. [`#[route]`](crate::route) implements it for
+/// the unit struct that it generates.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a route",
+    label = "pass the struct that `#[route]` generates: `GetOrderRoute` for `fn get_order`"
+)]
+pub trait Route<S> {
+    #[doc(hidden)]
+    fn define() -> Defined<S>;
+}
+
+/// Stands in the bounds of a group's `routes()` for a route that `cfg` removed.
+#[derive(Debug)]
+pub enum Absent {}
+
+#[diagnostic::do_not_recommend]
+impl<S> Route<S> for Absent {
+    fn define() -> Defined<S> {
+        unreachable!("`routes()` leaves an absent route out")
+    }
+}
 
 /// An API: its name and its routes, for the state `S`.
 ///
@@ -52,6 +76,23 @@ impl<S> Spec<S> {
     }
 }
 
+impl<S> Spec<S> {
+    /// What cannot be described is left out, and added to `problems`.
+    pub(crate) fn check(&self, base: &str, problems: &mut Problems) -> Api {
+        Api::new(self.info.clone(), base, &self.routes.defs(), &self.exports, problems)
+    }
+}
+
+impl<S> Spec<S> {
+    /// The documents that [`mount`](Self::mount) would serve, with no server or state.
+    pub fn documents(&self, base: &str, visibility: Visibility) -> Result<Documents, SpecError> {
+        let mut problems = Problems::default();
+        let api = self.check(base, &mut problems);
+        problems.into_result()?;
+        Ok(Documents::new(api, visibility))
+    }
+}
+
 impl<S> fmt::Debug for Spec<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Spec").field("info", &self.info).field("routes", &self.routes).finish()
@@ -84,29 +125,3 @@ impl<S> fmt::Debug for Routes<S> {
         self.0.fmt(f)
     }
 }
-
-/// Every reason why a [`Spec`] cannot be mounted or described, each with its fix.
-#[derive(Clone, PartialEq, Eq)]
-pub struct SpecError(Vec<String>);
-
-impl SpecError {
-    pub(crate) fn unless_empty(problems: Vec<String>) -> Result<(), Self> {
-        if problems.is_empty() { Ok(()) } else { Err(Self(problems)) }
-    }
-}
-
-impl fmt::Display for SpecError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the spec cannot be used:")?;
-        self.0.iter().try_for_each(|problem| write!(f, "\n- {problem}"))
-    }
-}
-
-/// The same as `Display`, because `?` in `main` and `unwrap` print this one.
-impl fmt::Debug for SpecError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for SpecError {}

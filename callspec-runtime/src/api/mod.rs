@@ -1,15 +1,36 @@
 //! A spec with its schemas generated and its names checked: the one source of both documents, of
 //! the input checks and of the tools.
 
+mod parameters;
+mod problems;
+
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::document::Info;
+use crate::document::{Info, Scope};
 use crate::failure::{Data, ErrorCode};
 use crate::route::RouteDef;
 use crate::schema::SchemaFn;
 use crate::schema::{Direction, InputType, TypeSchema, tree};
-use crate::{Spec, SpecError};
+pub(crate) use parameters::{Parameter, Place};
+pub(crate) use problems::Problems;
+pub use problems::SpecError;
+
+/// Which routes are described. Private routes are mounted either way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    /// Leave out routes with `scope = private`, and the types and tags that only they use.
+    #[default]
+    Public,
+    /// Describe every route.
+    All,
+}
+
+impl Visibility {
+    pub(crate) fn shows(self, scope: Scope) -> bool {
+        self == Self::All || scope == Scope::Public
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct Api {
@@ -25,6 +46,11 @@ pub(crate) struct Api {
 pub(crate) struct ApiRoute {
     pub(crate) def: &'static RouteDef,
     pub(crate) input: Arc<TypeSchema>,
+    /// The `T` of each `Headers<T>`.
+    pub(crate) headers: Vec<Arc<TypeSchema>>,
+    /// Those of the REST path in its order, then those of its query, then the headers.
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) events: Option<Arc<TypeSchema>>,
     pub(crate) output: Arc<TypeSchema>,
     /// The domain errors only.
     pub(crate) errors: Vec<ApiError>,
@@ -46,11 +72,7 @@ impl ApiError {
 
 impl Api {
     /// What cannot be described is left out, and added to `problems`.
-    pub(crate) fn new<S>(spec: &Spec<S>, base: &str, problems: &mut Problems) -> Self {
-        Self::of_parts(spec.info.clone(), base, &spec.routes.defs(), &spec.exports, problems)
-    }
-
-    fn of_parts(
+    pub(crate) fn new(
         info: Info,
         base: &str,
         defs: &[&'static RouteDef],
@@ -94,6 +116,7 @@ impl Api {
         let of_routes = self.routes.iter().flat_map(|route| {
             [&route.input, &route.output]
                 .into_iter()
+                .chain(route.headers.iter().chain(&route.events))
                 .chain(route.errors.iter().flat_map(|error| &error.data))
         });
         let mut seen = HashSet::new();
@@ -129,29 +152,25 @@ impl Schemas {
     }
 
     fn route(&mut self, def: &'static RouteDef, problems: &mut Problems) -> Option<ApiRoute> {
-        let input = self.input(def.input);
-        let output = self.of(def.output, Direction::Output);
-        let errors: Result<_, _> =
-            def.errors.iter().copied().flatten().map(|error| self.error(error)).collect();
+        let input = problems.keep(def, "input", self.input(def.input));
+        let output = problems.keep(def, "output", self.of(def.output.schema, Direction::Output));
+        let events = def.events.map(|source| self.of(source, Direction::Output)).transpose();
+        let events = problems.keep(def, "events", events);
+        let errors = def.errors.iter().copied().flatten().map(|error| self.error(error)).collect();
+        let errors = problems.keep(def, "error data", errors);
+        let headers = def.headers.iter().flatten().map(|headers| self.input(headers.input));
+        let headers: Vec<_> = problems.keep(def, "headers", headers.collect())?;
 
-        let input = input.inspect_err(|problem| problems.in_route(def, "input", problem));
-        let output = output.inspect_err(|problem| problems.in_route(def, "output", problem));
-        let errors = errors.inspect_err(|problem| problems.in_route(def, "error data", problem));
-        Some(ApiRoute { def, input: input.ok()?, output: output.ok()?, errors: errors.ok()? })
-    }
-}
-
-/// Everything that is wrong with a spec, so that one run shows it all.
-#[derive(Default)]
-pub(crate) struct Problems(pub(crate) Vec<String>);
-
-impl Problems {
-    pub(crate) fn in_route(&mut self, def: &RouteDef, part: &str, problem: &str) {
-        self.0.push(format!("the {part} of `{}`: {problem}", def.function));
-    }
-
-    pub(crate) fn into_result(self) -> Result<(), SpecError> {
-        SpecError::unless_empty(self.0)
+        let input = input?;
+        let mut parameters = match def.rest {
+            Some(rest) => problems.keep(def, "input", parameters::of_rest(&input, rest))?,
+            None => Vec::new(),
+        };
+        for headers in &headers {
+            parameters.extend(problems.keep(def, "headers", parameters::of_headers(headers))?);
+        }
+        let (output, events, errors) = (output?, events?, errors?);
+        Some(ApiRoute { def, input, headers, parameters, events, output, errors })
     }
 }
 

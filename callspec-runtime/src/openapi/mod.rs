@@ -6,9 +6,10 @@ use heck::ToUpperCamelCase;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Api, ApiRoute, Info};
 use crate::api::ApiError;
+use crate::api::{Api, ApiRoute};
 use crate::code;
+use crate::document::Info;
 use crate::failure::Data;
 use crate::route::{Access, split_doc};
 use crate::schema::{Names, TypeSchema, first_free, tree};
@@ -25,7 +26,7 @@ const EDGE_STATUSES: [(u16, &str, &str); 4] = [
 
 /// Its fields are in the order in which people read them. Within them, keys are sorted.
 #[derive(Serialize)]
-pub(super) struct OpenApi {
+pub(crate) struct OpenApi {
     openapi: &'static str,
     info: Info,
     servers: Value,
@@ -35,7 +36,7 @@ pub(super) struct OpenApi {
     components: Value,
 }
 
-pub(super) fn document(api: &Api, names: &Names, prefix: &str) -> OpenApi {
+pub(crate) fn document(api: &Api, names: &Names, prefix: &str) -> OpenApi {
     let builtins = ApiError::builtins();
     let mut components = Components::new(api, names, &builtins);
     let mut path = |route: &ApiRoute| {
@@ -130,7 +131,7 @@ impl<'a> Components<'a> {
             "security": match route.def.access {
                 Access::Open => json!([]),
                 Access::Optional => json!([{}, { "bearer": [] }]),
-                Access::Bearer => json!([{ "bearer": [] }]),
+                Access::Required => json!([{ "bearer": [] }]),
             },
             "requestBody": { "required": true, "content": content(&route.input) },
             "responses": { "200": { "description": "Success.", "content": content(&route.output) } },

@@ -1,0 +1,1 @@
+//! The client that calls a router in process.
