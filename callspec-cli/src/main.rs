@@ -1,8 +1,11 @@
-//! The `callspec` command: a TypeScript client from a contract, and the diff of two contracts.
+//! The `callspec` command: clients from a contract, and the diff of two contracts.
 
 mod contract;
 mod diff;
 mod output;
+mod print;
+mod python;
+mod rust;
 mod source;
 mod typescript;
 
@@ -10,13 +13,13 @@ use std::io::{self, Write as _};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result, anyhow, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::contract::Contract;
 use crate::source::Loader;
-use crate::typescript::ClassName;
 
-/// Generates a TypeScript client from callspec.json.
+/// Generates a TypeScript, Python or Rust client from callspec.json.
 #[derive(Debug, Parser)]
 #[command(
     name = "callspec",
@@ -44,12 +47,12 @@ enum Command {
 struct Generate {
     /// A callspec.json, a folder that holds one, or the URL of a mount or of the file
     source: String,
-    /// The TypeScript file to write
+    /// The file to write: .ts, .py or .rs, which picks the language
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The name of the client's class
-    #[arg(long, value_name = "NAME", default_value = "ApiClient")]
-    class_name: ClassName,
+    /// The name of the client's class in TypeScript or Python [default: ApiClient]
+    #[arg(long, value_name = "NAME")]
+    class_name: Option<String>,
     /// A header to send to a URL, as "Name: value"; may be repeated
     #[arg(short = 'H', long = "header", value_name = "HEADER")]
     headers: Vec<String>,
@@ -102,7 +105,11 @@ impl Generate {
         for (place, keyword) in &contract.types.unsupported {
             eprintln!("warning: at `{place}`: `{keyword}` is left for the server to check");
         }
-        let client = typescript::generate(&contract, &self.class_name);
+        for (name, route) in &contract.skipped {
+            let (name, kind) = (name.escape_debug(), &route.entry["kind"]);
+            eprintln!("warning: `{name}` is left out: its kind, {kind}, needs a newer callspec");
+        }
+        let client = self.client(&contract)?;
         if output::holds(&self.output, &client) {
             return Ok(ExitCode::SUCCESS);
         }
@@ -113,6 +120,21 @@ impl Generate {
         }
         output::replace(&self.output, &client).with_context(|| format!("cannot write {file}"))?;
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn client(&self, contract: &Contract) -> Result<String> {
+        let class = self.class_name.as_deref().unwrap_or("ApiClient");
+        match self.output.extension().and_then(|extension| extension.to_str()) {
+            Some("py") => python::generate(contract, class),
+            Some("rs") => {
+                ensure!(self.class_name.is_none(), "a Rust client has no class; drop --class-name");
+                rust::generate(contract)
+            }
+            _ => {
+                let class = class.parse().map_err(|why| anyhow!("invalid --class-name: {why}"))?;
+                Ok(typescript::generate(contract, &class))
+            }
+        }
     }
 }
 

@@ -24,12 +24,26 @@ pub fn compare(old: &Contract, new: &Contract) -> Report {
     for change in &mut diff.changes {
         change.severity = Safe;
     }
-    for (name, old, new) in by_name(&old.routes, &new.routes) {
+    for (name, old_route, new_route) in by_name(&old.routes, &new.routes) {
         diff.route = Some(name);
-        match (old, new) {
+        match (old_route, new_route) {
+            _ if old.skipped.contains_key(name) => {}
             (Some(old), Some(new)) => diff.routes(old, new),
+            (Some(_), None) if new.skipped.contains_key(name) => {
+                diff.note(Breaking, "kind", "changed to a kind that this version does not know");
+            }
             (Some(_), None) => diff.note(Breaking, "", "route removed"),
             (None, _) => diff.note(Safe, "", "route added"),
+        }
+    }
+    for (name, old_route, new_route) in by_name(&old.skipped, &new.skipped) {
+        diff.route = Some(name);
+        match (old_route, new_route) {
+            (None, _) if old.routes.contains_key(name) => {}
+            (None, _) => diff.note(Safe, "", "route added"),
+            (_, None) if !new.routes.contains_key(name) => diff.note(Breaking, "", "route removed"),
+            _ if old_route == new_route => {}
+            _ => diff.note(Breaking, "", "changed, and this version does not know its kind"),
         }
     }
     Report::new(diff.changes)

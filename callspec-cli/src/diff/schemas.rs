@@ -8,6 +8,10 @@ use super::rules::{self, Effect, Finding};
 use super::variants::{self, Pairing, Variants, label};
 use callspec::model::{Array, Field, Kind, Object, Schema, Types};
 
+/// A change is listed in every place of a schema that holds up to this many types, and beyond that
+/// only in the first: the number of places can double with each type.
+const MAX_WEIGHT: usize = 200;
+
 /// Lists each change with its path, which begins with `root`.
 pub fn compare<'a>(
     types: [&'a Types; 2],
@@ -18,6 +22,7 @@ pub fn compare<'a>(
     let mut walk = Walk {
         types,
         queue: VecDeque::from([(root.to_owned(), old, new)]),
+        is_heavy: types[0].weight(old).max(types[1].weight(new)) > MAX_WEIGHT,
         seen: HashSet::new(),
         found: Vec::new(),
     };
@@ -31,7 +36,8 @@ pub fn compare<'a>(
 struct Walk<'a> {
     types: [&'a Types; 2],
     queue: VecDeque<(String, &'a Schema, &'a Schema)>,
-    /// The pairs that references have led to.
+    is_heavy: bool,
+    /// The pairs that must not be compared again.
     seen: HashSet<(*const Schema, *const Schema)>,
     found: Vec<(String, Finding)>,
 }
@@ -70,7 +76,7 @@ impl<'a> Walk<'a> {
             self.note(path, Effect::new(false, widens(variant)), message);
         }
         let has_choice = old.all.iter().filter(|variant| variant.kind != Kind::Null).count() > 1;
-        let may_recur = old.referenced || new.referenced;
+        let may_recur = self.is_heavy || old.may_recur || new.may_recur;
         for (old, new) in kept {
             if may_recur && !self.seen.insert((ptr::from_ref(old), ptr::from_ref(new))) {
                 continue;

@@ -14,30 +14,18 @@ use callspec::model::{Bound, Kind, Object, Schema, Types, order};
 /// Leftovers are each held against all the others, which is not worth it beyond this many pairs.
 const MAX_TRIALS: usize = 100_000;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Variants<'a> {
     /// None of them is a union, a named type or `Never`.
     pub all: Vec<&'a Schema>,
-    /// Whether a `$ref` was followed on the way to them.
-    pub referenced: bool,
+    /// Whether a type that holds itself was met on the way to them.
+    pub may_recur: bool,
 }
 
 impl<'a> Variants<'a> {
     pub fn of(schema: &'a Schema, types: &'a Types) -> Self {
-        let mut variants = Self::default();
-        let (mut pending, mut seen) = (vec![schema], HashSet::new());
-        while let Some(schema) = pending.pop() {
-            match &schema.kind {
-                Kind::Union(options) => pending.extend(options.iter().rev()),
-                Kind::Named(id) if seen.insert(*id) => {
-                    variants.referenced |= types[*id].referenced;
-                    pending.push(&types[*id].schema);
-                }
-                Kind::Named(_) | Kind::Never => {}
-                _ => variants.all.push(schema),
-            }
-        }
-        variants
+        let may_recur = schema.mentions().any(|id| types[id].cycle.is_some());
+        Self { all: types.alternatives(schema), may_recur }
     }
 
     /// Whether a client that knows these variants can read `other`. It checks no length or pattern.

@@ -4,10 +4,9 @@
 //! checked, and as a zod schema for forms. Calls need no zod, so a bundler leaves it out of any
 //! program that does not use `schemas`.
 
-mod forms;
 mod names;
+mod reserved;
 mod runtime;
-mod scope;
 mod sections;
 mod shapes;
 mod syntax;
@@ -16,5 +15,4 @@ mod types;
 mod values;
 mod zod;
 
-pub use scope::ClassName;
 pub use sections::generate;

@@ -1,13 +1,13 @@
 //! The name of everything that a client exports.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 
-use super::forms::Forms;
-use super::scope::{ClassName, OBJECT_MEMBERS, Scope, camel, pascal};
+use super::reserved::{self, ClassName, OBJECT_MEMBERS};
 use super::syntax::is_identifier;
 use super::types::TypePrinter;
 use crate::contract::Contract;
-use callspec::model::{Kind, Schema, TypeId, Types};
+use crate::print::{Forms, Scope, camel, pascal};
+use callspec::model::{Kind, Schema, TypeId};
 
 /// An exported name, and the one that it has inside the file.
 ///
@@ -47,8 +47,12 @@ impl<'c> Names<'c> {
             |id| &types[id].name,
             |schema, refer| TypePrinter::bare(refer).print(schema),
         );
-        let mut namer =
-            Namer { exports: Scope::of_exports(), module, forms: &forms, aliases: HashMap::new() };
+        let mut namer = Namer {
+            exports: reserved::of_exports(),
+            module,
+            forms: &forms,
+            aliases: HashMap::new(),
+        };
         let class = namer.export(&class.0);
 
         let mut stems = Scope::default();
@@ -68,7 +72,9 @@ impl<'c> Names<'c> {
         let exports = contract.exports.iter();
         let exports =
             exports.map(|(name, schema)| (&**name, namer.alias(&type_name(name), schema)));
-        Self { class, routes, exports: exports.collect(), types: namer.name_types(types), forms }
+        let exports = exports.collect();
+        let types = forms.name(types, type_name, |wanted, form| namer.try_name(wanted, form));
+        Self { class, routes, exports, types, forms }
     }
 
     pub fn of(&self, id: TypeId) -> &Export {
@@ -119,35 +125,6 @@ impl Namer<'_> {
     fn try_name(&mut self, wanted: &str, form: TypeId) -> Option<Export> {
         let alias = self.aliases.get(&(wanted.to_owned(), form)).cloned();
         alias.or_else(|| (!self.exports.has(wanted)).then(|| self.export(wanted)))
-    }
-
-    /// Where a type has several forms, the one that replies use keeps the plain name.
-    fn name_types(&mut self, types: &Types) -> BTreeMap<TypeId, Export> {
-        let outputs = types.ids().filter(|id| types[*id].is_output);
-        let outputs: HashSet<_> = outputs.map(|id| self.forms.of(id)).collect();
-        let mut forms: Vec<_> = types.ids().filter(|id| self.forms.of(*id) == *id).collect();
-        forms.sort_by_key(|form| !outputs.contains(form));
-
-        let mut named = BTreeMap::new();
-        let mut directions = HashSet::new();
-        // A name made by adding a suffix must not take the own name of another type.
-        forms.retain(|&form| {
-            directions.insert((&types[form].name, outputs.contains(&form)));
-            let export = self.try_name(&type_name(&types[form].name), form);
-            export.map(|export| named.insert(form, export)).is_none()
-        });
-        for form in forms {
-            let (name, is_output) = (&types[form].name, outputs.contains(&form));
-            let suffix = match (directions.contains(&(name, !is_output)), is_output) {
-                (true, true) => "Output",
-                (true, false) => "Input",
-                (false, _) => "Type",
-            };
-            let wanted = format!("{}{suffix}", type_name(name));
-            let export = self.try_name(&wanted, form);
-            named.insert(form, export.unwrap_or_else(|| self.export(&wanted)));
-        }
-        named
     }
 }
 

@@ -6,13 +6,14 @@ use std::collections::BTreeMap;
 use callspec::document::{Auth, Info};
 
 use super::names::{Export, Names};
-use super::scope::{ClassName, Scope, camel};
+use super::reserved::{self, ClassName};
 use super::syntax::{self, block, comment, indent, property, spaced};
 use super::types::{self, TypePrinter};
 use super::values::Values;
 use super::zod::ZodPrinter;
 use super::{runtime, shapes, tables};
 use crate::contract::{Contract, Route};
+use crate::print::{Scope, camel};
 use callspec::model::{Kind, Notes, Schema};
 
 /// It names no source, version or time, so that equal contracts give equal files.
@@ -23,7 +24,7 @@ const HEADER: &str = "\
 import * as z from \"zod\";";
 
 pub fn generate(contract: &Contract, class: &ClassName) -> String {
-    let mut module = Scope::of_module();
+    let mut module = reserved::of_module();
     let names = Names::new(contract, class, &mut module);
     let constants = names.routes.iter();
     let constants = constants.map(|(name, _)| (*name, module.claim(&(camel(name) + "Route"))));
@@ -131,18 +132,15 @@ impl File<'_> {
     }
 
     /// Whether `{}` is an input, which the caller may then leave out.
-    fn admits_nothing<'s>(&'s self, mut schema: &'s Schema) -> bool {
-        while let Kind::Named(id) = schema.kind {
-            schema = &self.contract.types[id].schema;
-        }
-        matches!(&schema.kind, Kind::Object(object)
+    fn admits_nothing(&self, schema: &Schema) -> bool {
+        matches!(&self.contract.types.resolve(schema).kind, Kind::Object(object)
             if object.size.min == 0 && object.fields.values().all(|field| !field.required))
     }
 
     fn schemas(&self, module: &mut Scope, uses_rules: &Cell<bool>) -> Vec<String> {
         let types = &self.contract.types;
         let values = Values::new(types, self.names, module, "Schema", |schema, refer| {
-            ZodPrinter { refer, uses_rules: &Cell::default() }.print(schema)
+            ZodPrinter { types, refer, uses_rules: &Cell::default() }.print(schema)
         });
         let refer = |id| {
             if !values.is_lazy(id) {
@@ -151,7 +149,7 @@ impl File<'_> {
             uses_rules.set(true);
             format!("rule.recursive({})", values.name(id))
         };
-        let printer = ZodPrinter { refer: &refer, uses_rules };
+        let printer = ZodPrinter { types, refer: &refer, uses_rules };
         let function = |name: &str, returns: &str, schema| {
             let body = indent(&printer.print(schema));
             format!("function {name}(){returns} {{\n  return {body};\n}}")

@@ -1,9 +1,9 @@
 //! Schemas as the data by which a client trims inputs and checks replies: see `runtime/shape.ts`.
 
-use super::forms::Refer;
-use super::scope::OBJECT_MEMBERS;
+use super::reserved::OBJECT_MEMBERS;
 use super::syntax::{self, property};
 use crate::contract::Error;
+use crate::print::Refer;
 use callspec::model::{Array, Kind, Object, Schema};
 
 pub fn print(schema: &Schema, refer: Refer<'_>) -> String {

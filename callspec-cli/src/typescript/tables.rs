@@ -1,42 +1,30 @@
 //! The tables of the `callspec` crate, printed for `runtime/`.
 
-use callspec::code::{
-    BY_PHRASE, BY_STATUS, CLIENT_ONLY, NETWORK_ERROR, UNKNOWN_ERROR, VALIDATION_ERROR,
-};
+use callspec::code::{BY_PHRASE, BY_STATUS, CLIENT_ONLY, NETWORK_ERROR, VALIDATION_ERROR};
 
-use super::forms::Refer;
 use super::shapes;
 use super::syntax::{self, block, comment, property, string};
 use super::types::{self, TypePrinter};
 use crate::contract::Errors;
+use crate::print::{MADE_BY_CLIENT, Refer};
 
 pub const EXPORTS: [&str; 3] = ["BUILTIN_ERROR", "CLIENT_ERROR", "CommonFailure"];
 
-/// The failures whose data the client makes, with what each means and the type of that data.
-const MADE_BY_CLIENT: [(&str, &str, &str); 3] = [
-    (
-        VALIDATION_ERROR,
-        "The input is invalid. `data` maps the path of each bad field to a message.",
-        "Record<string, string>",
-    ),
-    (
-        NETWORK_ERROR,
-        "No complete response came, or the call was aborted. The status is 0.",
-        "{ message: string; name?: string }",
-    ),
-    (
-        UNKNOWN_ERROR,
-        "The response is outside the contract. `data` is for operators, not for display.",
-        "{ body: unknown; headers?: Record<string, string> }",
-    ),
-];
+/// The type of the data of a failure that the client makes.
+fn data_type(code: &str) -> &'static str {
+    match code {
+        VALIDATION_ERROR => "Record<string, string>",
+        NETWORK_ERROR => "{ message: string; name?: string }",
+        _ => "{ body: unknown; headers?: Record<string, string> }",
+    }
+}
 
 /// The codes that every route has, as constants and as a type.
 pub fn public(builtins: &Errors, printer: TypePrinter<'_>) -> [String; 3] {
     let from_server = builtins.iter().filter(|(code, _)| *code != VALIDATION_ERROR);
     let from_server = from_server.map(|(code, error)| printer.failure(code, error));
-    let from_client = MADE_BY_CLIENT.map(|(code, meaning, data)| {
-        (comment(meaning), format!("{{ code: {}; data: {data} }}", string(code)))
+    let from_client = MADE_BY_CLIENT.map(|(code, meaning)| {
+        (comment(meaning), format!("{{ code: {}; data: {} }}", string(code), data_type(code)))
     });
     [
         format!(

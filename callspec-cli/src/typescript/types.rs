@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::forms::Refer;
 use super::syntax::{self, fit_one_line, indent, spaced};
 use crate::contract::Error;
+use crate::print::Refer;
 use callspec::model::{Array, Kind, Notes, Object, Schema};
 
 #[derive(Clone, Copy)]

@@ -1,18 +1,20 @@
 //! Schemas as zod schemas, with all the rules that the server applies.
 
 use std::cell::Cell;
-use std::collections::HashSet;
 
-use super::forms::Refer;
+use super::reserved::OBJECT_MEMBERS;
 use super::runtime;
-use super::scope::OBJECT_MEMBERS;
 use super::syntax::{self, property};
-use callspec::model::{Array, Bound, Field, Kind, Numeric, Object, Schema, Size, Text};
+use crate::print::Refer;
+use callspec::model::{
+    Array, Bound, Field, Kind, Numeric, Object, Schema, Size, Text, Types, Union,
+};
 
 const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 
 #[derive(Clone, Copy)]
 pub struct ZodPrinter<'a> {
+    pub types: &'a Types,
     pub refer: Refer<'a>,
     /// Set once something from `runtime/rules.ts` has been printed.
     pub uses_rules: &'a Cell<bool>,
@@ -128,38 +130,20 @@ impl ZodPrinter<'_> {
             Kind::Literal(word) if word.is_string() => Some(syntax::literal(word)),
             _ => None,
         });
+        let are_in_place = others.iter().all(|option| matches!(option.kind, Kind::Object(_)));
         let list = || syntax::array(others.iter().map(|option| self.print(option)));
         let zod = match (others.as_slice(), words.collect::<Option<Vec<_>>>()) {
             ([], _) => return "z.null()".to_owned(),
             ([only], _) => self.print(only),
             (_, Some(words)) => format!("z.enum({})", syntax::array(words)),
-            _ => match discriminator(&others) {
+            // zod cannot look into a lazy variant, which a named one may be.
+            _ => match Union::new(options, self.types).tag().filter(|_| are_in_place) {
                 Some(tag) => format!("z.discriminatedUnion({}, {})", syntax::string(tag), list()),
                 None => format!("z.union({})", list()),
             },
         };
         if others.len() < options.len() { zod + ".nullable()" } else { zod }
     }
-}
-
-/// A field that has a value of its own in each variant.
-fn discriminator<'a>(options: &[&'a Schema]) -> Option<&'a str> {
-    let objects = options.iter().map(|option| match &option.kind {
-        Kind::Object(object) => Some(object),
-        _ => None,
-    });
-    let objects: Vec<_> = objects.collect::<Option<_>>()?;
-    let mut names = objects.first()?.tags().map(|(name, _)| name);
-    names.find(|name| {
-        let tags = objects.iter().filter_map(|object| match object.fields.get(*name)? {
-            Field { schema, required: true } => match &schema.kind {
-                Kind::Literal(value) => Some(value),
-                _ => None,
-            },
-            _ => None,
-        });
-        tags.collect::<HashSet<_>>().len() == objects.len()
-    })
 }
 
 fn lengths(Size { min, max }: Size) -> String {

@@ -3,6 +3,7 @@
 
 mod diff;
 mod diff_rules;
+mod formats;
 mod generate;
 mod output;
 mod random_documents;

@@ -39,7 +39,7 @@ fn a_bad_document_is_explained_and_leaves_the_old_output() {
     let cases = [
         ("<!doctype html><p>Sign in", "this is HTML"),
         (r#"{"openapi": "3.1.0", "paths": {}}"#, "this is an OpenAPI document"),
-        (&SIGNUP.replace("\"2.0\"", "\"3.0\""), "version is \"3.0\""),
+        (&SIGNUP.replace("\"2.0\"", "\"4.0\""), "version is \"4.0\""),
         (&SIGNUP[..200], "this is not JSON"),
         ("", "this is not JSON"),
         (&SIGNUP.replace("\"none\"", "\"basic\""), "at `routes.register.auth`"),

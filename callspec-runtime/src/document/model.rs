@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-/// The version of the format that this crate writes. It reads every `2.x`.
-pub const VERSION: &str = "2.0";
+/// The version of the format that this crate writes. It reads every `2.x` and `3.x`.
+pub const VERSION: &str = "3.0";
 
-/// A whole `callspec.json`. Its schemas are JSON Schema 2020-12, each self-contained.
+/// A whole `callspec.json`. Its schemas are JSON Schema 2020-12.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Document {

@@ -1,6 +1,6 @@
 //! Schemas that all apply to one value, gathered through `allOf` and `$ref`.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::ptr;
 
 use anyhow::{Context as _, Result, bail};
@@ -22,20 +22,38 @@ pub struct Conjunction<'a> {
     pub never: bool,
 }
 
+/// Where a `$ref` is looked up: among the document's types, and then in the schema that holds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Roots<'a> {
+    pub defs: &'a BTreeMap<String, Value>,
+    pub schema: &'a Value,
+}
+
+/// The schema that a `$ref` leads to.
+#[derive(Debug)]
+pub struct Target<'a> {
+    pub name: String,
+    pub json: &'a Value,
+}
+
+/// Tells conjunctions apart by where their target, parts and choices stand in the document.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Identity(usize, Vec<usize>, Vec<usize>, bool);
+
 /// What the gathered schemas say besides their rules.
 #[derive(Debug, Default)]
 pub struct Labels<'a> {
     pub title: Option<&'a str>,
     pub notes: Notes,
-    /// The name and notes of the first schema that a `$ref` led to.
-    pub target: Option<(String, Notes)>,
+    /// The first schema that a `$ref` led to.
+    pub target: Option<Target<'a>>,
     /// How many schemas were looked at.
     pub visited: usize,
 }
 
 impl<'a> Conjunction<'a> {
-    /// Adds `schemas`, and all that they include. `root` is what a `$ref` is relative to.
-    pub fn gather(&mut self, schemas: &[&'a Value], root: &'a Value) -> Result<Labels<'a>> {
+    /// Adds `schemas`, and all that they include.
+    pub fn gather(&mut self, schemas: &[&'a Value], roots: Roots<'a>) -> Result<Labels<'a>> {
         let mut labels = Labels::default();
         let mut pending: Vec<_> = schemas.iter().rev().copied().collect();
         let mut seen = HashSet::new();
@@ -54,11 +72,11 @@ impl<'a> Conjunction<'a> {
                 labels.notes = notes(schema);
             }
             if let Some(pointer) = local_reference(keywords) {
-                let (name, target) = resolve(pointer, root)?;
-                labels.target.get_or_insert_with(|| (name, notes(target)));
-                if seen.insert(ptr::from_ref(target)) {
-                    pending.push(target);
+                let target = roots.resolve(pointer)?;
+                if seen.insert(ptr::from_ref(target.json)) {
+                    pending.push(target.json);
                 }
+                labels.target.get_or_insert(target);
             }
             pending.extend(list(keywords, "allOf")?.into_iter().flatten().rev());
             // `oneOf` is read as `anyOf`: variants exclude each other by their tags, and the
@@ -75,9 +93,9 @@ impl<'a> Conjunction<'a> {
         Ok(labels)
     }
 
-    /// Tells conjunctions apart by where their schemas stand in the document.
-    pub fn identity(&self) -> (Vec<usize>, Vec<usize>, bool) {
-        (addresses(&self.parts), addresses(&self.choices), self.never)
+    pub fn identity(&self, target: &Target<'_>) -> Identity {
+        let target = ptr::from_ref(target.json).addr();
+        Identity(target, addresses(&self.parts), addresses(&self.choices), self.never)
     }
 }
 
@@ -87,12 +105,20 @@ pub fn local_reference(keywords: &Keywords) -> Option<&str> {
     (pointer.is_empty() || pointer.starts_with('/')).then_some(pointer)
 }
 
-fn resolve<'a>(pointer: &str, root: &'a Value) -> Result<(String, &'a Value)> {
-    let pointer = percent_decode_str(pointer).decode_utf8_lossy();
-    let target = root.pointer(&pointer);
-    let target = target.with_context(|| format!("`#{}` does not exist", pointer.escape_debug()))?;
-    let name = title(target).or(pointer.rsplit('/').next());
-    Ok((name.unwrap_or_default().to_owned(), target))
+impl<'a> Roots<'a> {
+    fn resolve(self, pointer: &str) -> Result<Target<'a>> {
+        let pointer = percent_decode_str(pointer).decode_utf8_lossy();
+        let json = self.in_defs(&pointer).or_else(|| self.schema.pointer(&pointer));
+        let json = json.with_context(|| format!("`#{}` does not exist", pointer.escape_debug()))?;
+        let name = title(json).or(pointer.rsplit('/').next());
+        Ok(Target { name: name.unwrap_or_default().to_owned(), json })
+    }
+
+    fn in_defs(self, pointer: &str) -> Option<&'a Value> {
+        let path = pointer.strip_prefix("/$defs/")?;
+        let (key, inside) = path.split_at(path.find('/').unwrap_or(path.len()));
+        self.defs.get(&key.replace("~1", "/").replace("~0", "~"))?.pointer(inside)
+    }
 }
 
 fn list<'a>(keywords: &'a Keywords, keyword: &str) -> Result<Option<&'a Vec<Value>>> {
@@ -107,11 +133,12 @@ fn title(schema: &Value) -> Option<&str> {
     schema["title"].as_str().filter(|title| !title.is_empty())
 }
 
-fn notes(schema: &Value) -> Notes {
+pub fn notes(schema: &Value) -> Notes {
     Notes {
         description: schema["description"].as_str().unwrap_or("").to_owned(),
         default: schema.get("default").cloned(),
         deprecated: schema["deprecated"] == true,
+        message: schema["x-message"].as_str().map(str::to_owned),
     }
 }
 

@@ -7,10 +7,14 @@
 #![allow(missing_docs, reason = "for the command, and not public API")]
 
 mod conjunction;
+mod graph;
 mod keywords;
-mod model;
 mod read;
+mod schema;
 mod types;
+mod union;
 
-pub use model::{Array, Bound, Field, Kind, Notes, Numeric, Object, Schema, Size, Text, order};
-pub use types::{Direction, TypeId, Types};
+pub use read::Reader;
+pub use schema::{Array, Bound, Field, Kind, Notes, Numeric, Object, Schema, Size, Text, order};
+pub use types::{Direction, Named, TypeId, Types};
+pub use union::{Mark, Tagging, Union, Variant};

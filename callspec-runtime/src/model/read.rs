@@ -6,7 +6,7 @@ use std::mem;
 use anyhow::{Context as _, Result, ensure};
 use serde_json::Value;
 
-use super::conjunction::Conjunction;
+use super::conjunction::{Conjunction, Identity, Roots, notes};
 use super::keywords::Parts;
 use super::{Array, Direction, Field, Kind, Notes, Object, Schema, Text, TypeId, Types};
 
@@ -16,44 +16,69 @@ pub const MAX_DEPTH: usize = 160;
 /// Unions that stand side by side multiply. Reading may take this many steps for each JSON value.
 const STEPS_PER_VALUE: usize = 200;
 
-/// Reads one self-contained schema.
-pub struct Reader<'t, 'a> {
-    types: &'t mut Types,
-    root: &'a Value,
-    direction: Direction,
-    place: &'t str,
+/// Reads the schemas of one document. A type that many of them refer to is read once.
+#[derive(Debug)]
+pub struct Reader<'a> {
+    types: Types,
+    roots: Roots<'a>,
+    place: String,
     /// The types that references have led to. Each is read once, so a cycle ends.
-    targets: HashMap<(Vec<usize>, Vec<usize>, bool), TypeId>,
+    targets: HashMap<Identity, TypeId>,
     unread: VecDeque<(TypeId, Conjunction<'a>)>,
+    grounded: HashMap<TypeId, bool>,
     depth: usize,
     steps_left: usize,
 }
 
-impl<'t, 'a> Reader<'t, 'a> {
-    pub fn new(
-        types: &'t mut Types,
-        root: &'a Value,
-        direction: Direction,
-        place: &'t str,
-    ) -> Self {
+impl Default for Reader<'_> {
+    /// For schemas that are each self-contained.
+    fn default() -> Self {
+        static NONE: BTreeMap<String, Value> = BTreeMap::new();
+        Self::new(&NONE)
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// `defs` are the types that any schema may refer to as `#/$defs/Name`.
+    pub fn new(defs: &'a BTreeMap<String, Value>) -> Self {
         Self {
-            types,
-            root,
-            direction,
-            place,
+            types: Types::default(),
+            roots: Roots { defs, schema: &Value::Null },
+            place: String::new(),
             targets: HashMap::new(),
             unread: VecDeque::new(),
+            grounded: HashMap::new(),
             depth: 0,
-            steps_left: STEPS_PER_VALUE * count_values(root),
+            steps_left: STEPS_PER_VALUE * defs.values().map(count_values).sum::<usize>(),
         }
     }
 
-    pub fn read(mut self) -> Result<Schema> {
-        let schema = self.element(Conjunction::default(), &[self.root])?;
+    /// Reads one schema, and the types that it names. `place` is for messages.
+    pub fn read(&mut self, json: &'a Value, direction: Direction, place: &str) -> Result<Schema> {
+        self.place = place.escape_debug().to_string();
+        self.roots.schema = json;
+        self.steps_left += STEPS_PER_VALUE * count_values(json);
+        let schema = self.with_its_types(json).with_context(|| format!("at `{}`", self.place))?;
+        self.types.mark(&schema, direction);
+        Ok(schema)
+    }
+
+    /// The types of all that has been read.
+    pub fn finish(mut self) -> Types {
+        self.types.survey();
+        self.types
+    }
+
+    fn with_its_types(&mut self, json: &'a Value) -> Result<Schema> {
+        let known = self.types.ids().len();
+        let schema = self.element(Conjunction::default(), &[json])?;
         while let Some((id, conjunction)) = self.unread.pop_front() {
             let body = self.choose(conjunction)?;
             self.types[id].schema.kind = body.kind;
             self.types[id].schema.unsupported = body.unsupported;
+        }
+        for id in (known..self.types.ids().len()).map(TypeId) {
+            self.types.check_grounded(id, 0, &mut self.grounded)?;
         }
         Ok(schema)
     }
@@ -68,6 +93,7 @@ impl<'t, 'a> Reader<'t, 'a> {
     fn element(&mut self, context: Conjunction<'a>, schemas: &[&'a Value]) -> Result<Schema> {
         let schema = self.schema(context, schemas)?;
         if let Kind::Named(id) = schema.kind
+            && !self.types[id].referenced
             && self.types[id].schema.notes == Notes::default()
         {
             self.types[id].schema.notes = schema.notes.clone();
@@ -80,13 +106,13 @@ impl<'t, 'a> Reader<'t, 'a> {
         ensure!(self.depth < MAX_DEPTH, "the schema is nested too deeply");
         // With fields from elsewhere added to it, a type is no longer the one that its title names.
         let extended = !Parts(&context.parts).all("properties").is_empty();
-        let labels = context.gather(schemas, self.root)?;
+        let labels = context.gather(schemas, self.roots)?;
         self.spend(1 + labels.visited + context.parts.len() + context.choices.len())?;
 
-        let mut schema = if let Some((name, notes)) = labels.target {
-            let id = *self.targets.entry(context.identity()).or_insert_with(|| {
-                let id = self.types.reserve(labels.title.unwrap_or(&name));
-                self.types[id].schema.notes = notes;
+        let mut schema = if let Some(target) = labels.target {
+            let id = *self.targets.entry(context.identity(&target)).or_insert_with(|| {
+                let id = self.types.reserve(labels.title.unwrap_or(&target.name));
+                self.types[id].schema.notes = notes(target.json);
                 self.unread.push_back((id, context));
                 id
             });
@@ -100,9 +126,6 @@ impl<'t, 'a> Reader<'t, 'a> {
                 _ => body,
             }
         };
-        if let Kind::Named(id) = schema.kind {
-            self.types[id].is_output |= self.direction == Direction::Output;
-        }
         schema.notes = labels.notes;
         Ok(schema)
     }
@@ -125,7 +148,7 @@ impl<'t, 'a> Reader<'t, 'a> {
     fn plain(&mut self, parts: Parts<'_, 'a>) -> Result<Schema> {
         let unsupported = parts.unsupported();
         for (keyword, _) in &unsupported {
-            let warning = (self.place.to_owned(), keyword.clone());
+            let warning = (self.place.clone(), keyword.clone());
             self.types.unsupported.insert(warning);
         }
         let types = parts.types()?;

@@ -1,13 +1,13 @@
 //! The named types of one document.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::mem;
 use std::ops::{Index, IndexMut};
 
-use anyhow::{Context as _, Result, bail, ensure};
-use serde_json::Value;
+use anyhow::{Result, bail, ensure};
 
-use super::read::{MAX_DEPTH, Reader};
-use super::{Kind, Schema};
+use super::read::MAX_DEPTH;
+use super::{Kind, Schema, graph};
 
 /// Which way the values of a schema travel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,9 +24,14 @@ pub struct TypeId(pub usize);
 pub struct Named {
     pub name: String,
     pub schema: Schema,
-    /// Whether a `$ref` leads here. Every cycle passes through such a type; any other type has a
-    /// greater id than the types inside it.
-    pub referenced: bool,
+    /// Whether a `$ref` leads here, so that the type's notes are its own and not a field's.
+    pub(super) referenced: bool,
+    /// Set if the type holds itself. Types that hold each other have the same number.
+    pub cycle: Option<usize>,
+    /// See [`Types::weight`]. The type itself counts as one.
+    pub weight: usize,
+    /// Whether it occurs in a request or an export.
+    pub is_input: bool,
     /// Whether it occurs in a reply.
     pub is_output: bool,
 }
@@ -34,29 +39,87 @@ pub struct Named {
 #[derive(Debug, Default)]
 pub struct Types {
     all: Vec<Named>,
+    ordered: Vec<TypeId>,
     inlined: HashMap<(String, Schema), TypeId>,
     /// The places where reading had to leave a keyword out, and the keyword.
     pub unsupported: BTreeSet<(String, String)>,
 }
 
 impl Types {
-    /// Reads one self-contained schema, and adds the types that it names.
-    pub fn read(&mut self, json: &Value, direction: Direction, place: &str) -> Result<Schema> {
-        let place = place.escape_debug().to_string();
-        let first = self.all.len();
-        let schema = Reader::new(self, json, direction, &place).read();
-        let checked = schema.and_then(|schema| {
-            let mut depths = HashMap::new();
-            for id in first..self.all.len() {
-                self.check_grounded(TypeId(id), 0, &mut depths)?;
-            }
-            Ok(schema)
-        });
-        checked.with_context(|| format!("at `{place}`"))
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = TypeId> + Clone + use<> {
+        (0..self.all.len()).map(TypeId)
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = TypeId> + Clone + use<> {
-        (0..self.all.len()).map(TypeId)
+    /// Every type, each after the types that it holds, as far as cycles allow.
+    pub fn ordered(&self) -> &[TypeId] {
+        &self.ordered
+    }
+
+    /// What a schema is, behind any names.
+    pub fn resolve<'a>(&'a self, mut schema: &'a Schema) -> &'a Schema {
+        while let Kind::Named(id) = schema.kind {
+            schema = &self[id].schema;
+        }
+        schema
+    }
+
+    /// What a value of the schema may be. None of them is a union, a named type or `Never`.
+    pub fn alternatives<'a>(&'a self, schema: &'a Schema) -> Vec<&'a Schema> {
+        let (mut found, mut pending, mut seen) = (Vec::new(), vec![schema], HashSet::new());
+        while let Some(schema) = pending.pop() {
+            match &schema.kind {
+                Kind::Union(options) => pending.extend(options.iter().rev()),
+                Kind::Named(id) if seen.insert(*id) => pending.push(&self[*id].schema),
+                Kind::Named(_) | Kind::Never => {}
+                _ => found.push(schema),
+            }
+        }
+        found
+    }
+
+    /// The named types that a schema holds, at any depth.
+    pub fn reached_from(&self, schema: &Schema) -> BTreeSet<TypeId> {
+        let (mut found, mut pending) = (BTreeSet::new(), Vec::from_iter(schema.mentions()));
+        while let Some(id) = pending.pop() {
+            if found.insert(id) {
+                pending.extend(self[id].schema.mentions());
+            }
+        }
+        found
+    }
+
+    /// How many named types a schema would hold with each written out, apart from cycles.
+    pub fn weight(&self, schema: &Schema) -> usize {
+        schema.mentions().fold(0, |sum, id| sum.saturating_add(self[id].weight))
+    }
+
+    /// Notes the way in which the types of a schema travel.
+    pub(super) fn mark(&mut self, schema: &Schema, direction: Direction) {
+        let mut pending = Vec::from_iter(schema.mentions());
+        while let Some(id) = pending.pop() {
+            let named = &mut self[id];
+            let travels = match direction {
+                Direction::Input => &mut named.is_input,
+                Direction::Output => &mut named.is_output,
+            };
+            if !mem::replace(travels, true) {
+                pending.extend(named.schema.mentions());
+            }
+        }
+    }
+
+    /// Works out what depends on all the types together.
+    pub(super) fn survey(&mut self) {
+        let holds = |named: &Named| named.schema.mentions().map(|id| id.0).collect();
+        let edges: Vec<Vec<usize>> = self.all.iter().map(holds).collect();
+        for (number, group) in graph::components(&edges).into_iter().enumerate() {
+            let is_cycle = group.len() > 1 || edges[group[0]].contains(&group[0]);
+            for id in group.into_iter().map(TypeId) {
+                self[id].cycle = is_cycle.then_some(number);
+                self[id].weight = self.weight(&self[id].schema).saturating_add(1);
+                self.ordered.push(id);
+            }
+        }
     }
 
     /// Adds a type that was written in place, unless the same one has been seen before.
@@ -75,7 +138,7 @@ impl Types {
     }
 
     /// Refuses `A = A | string`, which describes no value and would keep any checker going round.
-    fn check_grounded(
+    pub(super) fn check_grounded(
         &self,
         id: TypeId,
         depth: usize,
@@ -106,7 +169,15 @@ impl Types {
 
 impl Named {
     fn new(name: &str, schema: Schema, referenced: bool) -> Self {
-        Self { name: name.to_owned(), schema, referenced, is_output: false }
+        Self {
+            name: name.to_owned(),
+            schema,
+            referenced,
+            cycle: None,
+            weight: 0,
+            is_input: false,
+            is_output: false,
+        }
     }
 }
 

@@ -1,49 +1,8 @@
 //! Identifiers: made from any text, and each given out once.
 
 use std::collections::{HashMap, HashSet};
-use std::str::FromStr;
 
-use unicode_ident::is_xid_continue;
-
-use super::syntax::is_identifier;
-use super::{runtime, tables};
-
-/// The words that cannot name a class.
-const KEYWORDS: &str = "any arguments await bigint boolean break case catch class const continue \
-    debugger default delete do else enum eval export extends false finally for function if \
-    implements import in instanceof interface let never new null number object package private \
-    protected public return static string super switch symbol this throw true try typeof undefined \
-    unknown var void while with yield";
-
-/// The members that every object has. With a `toString` of its own, logging would make a call.
-pub const OBJECT_MEMBERS: [&str; 8] = [
-    "__proto__",
-    "constructor",
-    "hasOwnProperty",
-    "isPrototypeOf",
-    "propertyIsEnumerable",
-    "toLocaleString",
-    "toString",
-    "valueOf",
-];
-
-/// A valid name for the client's class.
-#[derive(Clone, Debug)]
-pub struct ClassName(pub(super) String);
-
-impl FromStr for ClassName {
-    type Err = &'static str;
-
-    fn from_str(name: &str) -> Result<Self, Self::Err> {
-        if !is_identifier(name) || KEYWORDS.split(' ').any(|keyword| keyword == name) {
-            Err("it is not a TypeScript identifier")
-        } else if Scope::of_exports().has(name) {
-            Err("the client exports something else by that name")
-        } else {
-            Ok(Self(name.to_owned()))
-        }
-    }
-}
+use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// A set of names that must differ.
 #[derive(Debug, Default)]
@@ -56,16 +15,6 @@ pub struct Scope {
 impl Scope {
     pub fn new<'a>(taken: impl IntoIterator<Item = &'a str>) -> Self {
         Self { taken: taken.into_iter().map(str::to_owned).collect(), numbers: HashMap::new() }
-    }
-
-    /// What every client exports.
-    pub fn of_exports() -> Self {
-        Self::new(runtime::exports().chain(tables::EXPORTS).chain(["schemas"]))
-    }
-
-    /// What a declaration at the top of a client must not hide.
-    pub fn of_module() -> Self {
-        Self::new(runtime::names().chain(["schemas", "builders"]))
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -98,7 +47,7 @@ impl Scope {
 pub fn pascal(text: &str) -> String {
     let words = text.split(|c| c == '_' || !is_xid_continue(c));
     let joined: String = words.map(|word| with_initial(word, char::to_ascii_uppercase)).collect();
-    if is_identifier(&joined) { joined } else { format!("Type{joined}") }
+    if joined.starts_with(is_xid_start) { joined } else { format!("Type{joined}") }
 }
 
 pub fn camel(text: &str) -> String {

@@ -39,6 +39,8 @@ pub struct Notes {
     pub description: String,
     pub default: Option<Value>,
     pub deprecated: bool,
+    /// `x-message`: what to say in place of the message of any broken rule.
+    pub message: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -99,7 +101,7 @@ pub struct Field {
 
 static ANY: Schema = Schema {
     kind: Kind::Any,
-    notes: Notes { description: String::new(), default: None, deprecated: false },
+    notes: Notes { description: String::new(), default: None, deprecated: false, message: None },
     unsupported: BTreeSet::new(),
 };
 
@@ -110,6 +112,37 @@ impl Schema {
 
     pub fn is_never(&self) -> bool {
         self.kind == Kind::Never
+    }
+
+    /// The schemas directly inside this one. A named type is not entered.
+    pub fn children(&self) -> Vec<&Self> {
+        match &self.kind {
+            Kind::Union(options) => options.iter().collect(),
+            Kind::Array(array) => array.prefix.iter().chain([&array.rest]).collect(),
+            Kind::Object(object) => {
+                let fields = object.fields.values().map(|field| &field.schema);
+                fields.chain(&object.rest).chain(&object.keys).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// This schema and all inside it, each before its children. A named type is not entered.
+    pub fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(next.children().into_iter().rev());
+            Some(next)
+        })
+    }
+
+    /// The named types that this schema mentions, once for each mention.
+    pub fn mentions(&self) -> impl Iterator<Item = TypeId> {
+        self.descendants().filter_map(|schema| match schema.kind {
+            Kind::Named(id) => Some(id),
+            _ => None,
+        })
     }
 
     /// The schema of the values that any of `options` admits.
