@@ -1,22 +1,29 @@
-//! The two descriptions of an API: `callspec.json` and OpenAPI.
+//! The descriptions of an API, and the first of them: `callspec.json`.
+//!
+//! The `openapi` and `explorer` modules each add their own method to [`Documents`].
 
 mod callspec;
+mod definitions;
 
 use serde::Serialize;
 
 use crate::api::{Api, Visibility};
-use crate::openapi;
 use crate::schema::Names;
+pub(crate) use definitions::{Definition, Definitions, sorted};
 
-/// The two documents of a [`Spec`](crate::Spec). Their bytes depend on the routes alone, so they can be committed.
+/// The documents of a [`Spec`](crate::Spec). Their bytes depend on the routes alone, so they can be
+/// committed.
 #[derive(Debug)]
-pub struct Documents(Api);
+pub struct Documents {
+    /// Only the routes that are shown, in the order of their names.
+    pub(crate) api: Api,
+}
 
 impl Documents {
     pub(crate) fn new(mut api: Api, visibility: Visibility) -> Self {
         api.routes.retain(|route| visibility.shows(route.def.scope));
         api.routes.sort_by_key(|route| route.def.name);
-        Self(api)
+        Self { api }
     }
 
     /// The text of `callspec.json`.
@@ -24,21 +31,16 @@ impl Documents {
         self.callspec_under("")
     }
 
-    /// The text of `openapi.json`, in OpenAPI 3.1.
-    pub fn openapi(&self) -> String {
-        self.openapi_under("")
-    }
-
     /// `prefix` is the path under which the router is nested.
     pub(crate) fn callspec_under(&self, prefix: &str) -> String {
-        pretty(&callspec::document(&self.0, &Names::new(self.0.schemas()), prefix))
+        pretty(&callspec::document(&self.api, &self.names(), prefix))
     }
 
-    pub(crate) fn openapi_under(&self, prefix: &str) -> String {
-        pretty(&openapi::document(&self.0, &Names::new(self.0.schemas()), prefix))
+    pub(crate) fn names(&self) -> Names {
+        Names::new(self.api.schemas())
     }
 }
 
-fn pretty(document: &impl Serialize) -> String {
+pub(crate) fn pretty(document: &impl Serialize) -> String {
     serde_json::to_string_pretty(document).expect("documents hold only JSON values") + "\n"
 }

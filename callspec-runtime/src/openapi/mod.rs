@@ -1,252 +1,98 @@
 //! Writing OpenAPI 3.1.
+//!
+//! Each route becomes an [`operation`], of a [`request`], a [`success`] and its [`failures`]. What
+//! operations share goes to the [`components`], where [`unions`] get names for their variants.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod components;
+mod failures;
+mod operation;
+mod request;
+mod success;
+mod unions;
 
-use heck::ToUpperCamelCase;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::api::ApiError;
-use crate::api::{Api, ApiRoute};
-use crate::code;
+use crate::api::ApiRoute;
 use crate::document::Info;
-use crate::failure::Data;
-use crate::route::{Access, split_doc};
-use crate::schema::{Names, TypeSchema, first_free, tree};
-
-const SCHEMAS: &str = "#/components/schemas/";
-
-/// The statuses that the edge sends for a builtin beside its own, and why.
-const EDGE_STATUSES: [(u16, &str, &str); 4] = [
-    (405, code::ROUTE_NOT_FOUND, "The method is not POST."),
-    (408, code::VALIDATION_ERROR, "The body did not arrive in time."),
-    (413, code::VALIDATION_ERROR, "The body is too large."),
-    (415, code::VALIDATION_ERROR, "The body is not sent as `application/json`."),
-];
+use crate::documents::{Documents, pretty, sorted};
+use crate::route::{Rest, Segment};
+use components::Components;
+use failures::Failures;
 
 /// Its fields are in the order in which people read them. Within them, keys are sorted.
 #[derive(Serialize)]
-pub(crate) struct OpenApi {
+struct OpenApi<'a> {
     openapi: &'static str,
-    info: Info,
+    info: &'a Info,
     servers: Value,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     tags: Vec<Value>,
-    paths: BTreeMap<String, Value>,
+    paths: BTreeMap<String, BTreeMap<String, Value>>,
     components: Value,
 }
 
-pub(crate) fn document(api: &Api, names: &Names, prefix: &str) -> OpenApi {
-    let builtins = ApiError::builtins();
-    let mut components = Components::new(api, names, &builtins);
-    let mut path = |route: &ApiRoute| {
-        (
-            format!("{}/{}", api.base, route.def.name),
-            sorted(json!({ "post": components.operation(route) })),
-        )
-    };
-    let paths = api.routes.iter().map(&mut path).collect();
-    let tags: BTreeSet<&str> =
-        api.routes.iter().flat_map(|route| route.def.tags).copied().collect();
-
-    let mut shared = json!({ "schemas": components.schemas, "responses": components.responses });
-    if api.routes.iter().any(|route| route.def.access != Access::Open) {
-        shared["securitySchemes"] = json!({ "bearer": { "type": "http", "scheme": "bearer" } });
+impl Documents {
+    /// The text of `openapi.json`, in OpenAPI 3.1.
+    pub fn openapi(&self) -> String {
+        self.openapi_under("")
     }
-    OpenApi {
-        openapi: "3.1.0",
-        info: api.info.clone(),
-        servers: json!([{ "url": if prefix.is_empty() { "/" } else { prefix } }]),
-        tags: tags.into_iter().map(|name| json!({ "name": name })).collect(),
-        paths,
-        components: sorted(shared),
-    }
-}
 
-fn sorted(mut value: Value) -> Value {
-    value.sort_all_objects();
-    value
-}
-
-/// One way to fail under some status.
-struct Case<'a> {
-    error: &'a ApiError,
-    description: Option<String>,
-}
-
-/// The parts that are written once and referred to.
-struct Components<'a> {
-    names: &'a Names,
-    builtins: &'a [ApiError],
-    schemas: BTreeMap<String, Value>,
-    responses: BTreeMap<String, Value>,
-    /// The responses of statuses under which a route has builtins only.
-    builtin_responses: BTreeMap<u16, Value>,
-}
-
-impl<'a> Components<'a> {
-    fn new(api: &Api, names: &'a Names, builtins: &'a [ApiError]) -> Self {
-        let mut components = Self {
-            names,
-            builtins,
-            schemas: BTreeMap::new(),
-            responses: BTreeMap::new(),
-            builtin_responses: BTreeMap::new(),
-        };
-        for schema in api.schemas() {
-            for (key, def) in &schema.defs {
-                if !components.schemas.contains_key(names.component(schema, key)) {
-                    let def = components.linked(schema, def);
-                    components.schemas.insert(names.component(schema, key).to_owned(), def);
-                }
-            }
+    /// `prefix` is the path under which the router is nested.
+    pub(crate) fn openapi_under(&self, prefix: &str) -> String {
+        let (api, names) = (&self.api, self.names());
+        let mut components = Components::new(api, &names);
+        let mut failures = Failures::new();
+        let mut templates = Templates::default();
+        let mut paths = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for route in &api.routes {
+            let address = templates.address(route);
+            let operation = operation::of(route, &address, &mut components, &mut failures);
+            let methods = paths.entry(format!("{}{}", api.base, address.path)).or_default();
+            methods.insert(address.method.to_ascii_lowercase(), sorted(operation));
         }
-        components
+        let tags: BTreeSet<_> = api.routes.iter().flat_map(|route| route.def.tags).collect();
+        pretty(&OpenApi {
+            openapi: "3.1.0",
+            info: &api.info,
+            servers: json!([{ "url": if prefix.is_empty() { "/" } else { prefix } }]),
+            tags: tags.into_iter().map(|name| json!({ "name": name })).collect(),
+            paths,
+            components: sorted(components.finish()),
+        })
     }
+}
 
-    /// A part of `schema`, with references that lead to the components.
-    fn linked(&self, schema: &TypeSchema, part: &Value) -> Value {
-        let mut part = part.clone();
-        // Many tools take only an object for a schema.
-        tree::as_object(&mut part);
-        tree::each_mut(&mut part, &mut |object| {
-            let fields = object.get_mut("properties").and_then(Value::as_object_mut);
-            fields
-                .into_iter()
-                .flat_map(|fields| fields.values_mut())
-                .for_each(|field| _ = tree::as_object(field));
+/// Where an operation is, under the base path.
+struct Address {
+    method: &'static str,
+    path: String,
+    /// The names between braces in `path`.
+    variables: Vec<&'static str>,
+}
+
+/// OpenAPI forbids `/projects/{id}` beside `/projects/{project}`. The name of a variable never
+/// travels, so paths of one pattern all take the names of the first.
+#[derive(Default)]
+struct Templates(HashMap<Vec<Option<&'static str>>, Rest>);
+
+impl Templates {
+    fn address(&mut self, route: &ApiRoute) -> Address {
+        let Some(rest) = route.def.rest else {
+            let path = format!("/{}", route.def.name);
+            return Address { method: "POST", path, variables: Vec::new() };
+        };
+        let pattern = rest.segments().map(|segment| match segment {
+            Segment::Text(text) => Some(text),
+            Segment::Parameter(_) => None,
         });
-        tree::rewrite_references(&mut part, |key| {
-            format!("{SCHEMAS}{}", self.names.component(schema, key))
+        let first = *self.0.entry(pattern.collect()).or_insert(rest);
+        let variables = first.segments().filter_map(|segment| match segment {
+            Segment::Text(_) => None,
+            Segment::Parameter(name) => Some(name),
         });
-        part
+        Address { method: rest.method, path: first.path.to_owned(), variables: variables.collect() }
     }
-
-    fn operation(&mut self, route: &ApiRoute) -> Value {
-        let content = |schema: &TypeSchema| json!({ "application/json": { "schema": self.linked(schema, &schema.root) } });
-        let (summary, description) = split_doc(route.def.doc);
-        let mut operation = json!({
-            "operationId": route.def.name,
-            "summary": if summary.is_empty() { route.def.name } else { &summary },
-            "security": match route.def.access {
-                Access::Open => json!([]),
-                Access::Optional => json!([{}, { "bearer": [] }]),
-                Access::Required => json!([{ "bearer": [] }]),
-            },
-            "requestBody": { "required": true, "content": content(&route.input) },
-            "responses": { "200": { "description": "Success.", "content": content(&route.output) } },
-        });
-        if !description.is_empty() {
-            operation["description"] = description.into();
-        }
-        if !route.def.tags.is_empty() {
-            operation["tags"] = route.def.tags.into();
-        }
-        let own = route.errors.iter().chain(self.builtins).map(|error| error.def.status);
-        for status in own.chain(EDGE_STATUSES.map(|(status, ..)| status)).collect::<BTreeSet<_>>() {
-            operation["responses"][status.to_string()] = self.response(status, &route.errors);
-        }
-        operation
-    }
-
-    fn response(&mut self, status: u16, errors: &[ApiError]) -> Value {
-        let is_builtin = errors.iter().all(|error| error.def.status != status);
-        if is_builtin && let Some(known) = self.builtin_responses.get(&status) {
-            return known.clone();
-        }
-        let own = errors.iter().chain(self.builtins).filter(|error| error.def.status == status);
-        let mut cases: Vec<Case<'_>> =
-            own.map(|error| Case { error, description: error.description() }).collect();
-        for (_, code, why) in EDGE_STATUSES.iter().filter(|(edge, ..)| *edge == status) {
-            let builtin = self.builtins.iter().filter(|error| error.def.code == *code);
-            cases.extend(builtin.map(|error| Case { error, description: Some((*why).to_owned()) }));
-        }
-        // The route's own come first, because that is the one that a viewer shows.
-        let is_own = |case: &Case<'_>| errors.iter().any(|error| std::ptr::eq(error, case.error));
-        cases.sort_by_key(|case| (!is_own(case), case.error.def.code));
-
-        let response = self.describe(status, &cases);
-        let mut name = format!("Status{status}");
-        if !is_builtin {
-            // Routes that declare the same errors under a status share the response too.
-            name += &component_name(cases[0].error.def.code);
-        }
-        let link = json!({ "$ref": format!("#/components/responses/{}", share(&mut self.responses, &name, response)) });
-        if is_builtin {
-            self.builtin_responses.insert(status, link.clone());
-        }
-        link
-    }
-
-    fn describe(&mut self, status: u16, cases: &[Case<'_>]) -> Value {
-        let links: BTreeMap<&str, String> =
-            cases.iter().map(|case| (case.error.def.code, self.envelope(case.error))).collect();
-        let mut alternatives: Vec<Value> =
-            cases.iter().map(|case| json!({ "$ref": links[case.error.def.code] })).collect();
-        // A builtin can be under one status for two reasons.
-        alternatives.dedup();
-        let schema = match alternatives.len() {
-            1 => alternatives.remove(0),
-            _ => {
-                json!({ "oneOf": alternatives, "discriminator": { "propertyName": "error", "mapping": links } })
-            }
-        };
-        let line = |case: &Case<'_>| match &case.description {
-            Some(description) => format!("`{}`: {description}", case.error.def.code),
-            None => format!("`{}`", case.error.def.code),
-        };
-        let description = cases.iter().map(line).collect::<Vec<_>>().join("\n\n");
-        let mut response = json!({ "description": description, "content": { "application/json": { "schema": schema } } });
-        let header = match status {
-            401 => Some(("WWW-Authenticate", "The scheme, `Bearer`, and its realm.", "string")),
-            405 => Some(("Allow", "The method to use.", "string")),
-            429 | 503 => Some(("Retry-After", "How many seconds to wait.", "integer")),
-            _ => None,
-        };
-        if let Some((name, description, kind)) = header {
-            response["headers"] =
-                json!({ name: { "description": description, "schema": { "type": kind } } });
-        }
-        response
-    }
-
-    /// The link to the schema of a whole failure.
-    fn envelope(&mut self, error: &ApiError) -> String {
-        let code = error.def.code;
-        let mut fields = json!({ "error": { "type": "string", "const": code } });
-        let mut required = vec!["error"];
-        if let Some(data) = &error.data {
-            fields["data"] = self.linked(data, &data.root);
-            required.extend(matches!(error.def.data, Data::Required(_)).then_some("data"));
-        }
-        if code == code::VALIDATION_ERROR {
-            fields["errors"] = json!({
-                "type": "object",
-                "description": "A message for each bad field, by its dotted path. `root` is the body as a whole.",
-                "additionalProperties": { "type": "string" },
-            });
-            required.push("errors");
-        }
-        let mut schema =
-            json!({ "title": code, "type": "object", "properties": fields, "required": required });
-        if let Some(description) = error.description() {
-            schema["description"] = description.into();
-        }
-        format!(
-            "{SCHEMAS}{}",
-            share(&mut self.schemas, &format!("{}Failure", component_name(code)), schema)
-        )
-    }
-}
-
-fn component_name(code: &str) -> String {
-    code.to_upper_camel_case().replace(|c: char| !c.is_ascii_alphanumeric(), "_")
-}
-
-/// Stores a part once, under `name` or the first number after it that is free. Routes are visited
-/// in the order of their names, so the numbers do not depend on the order of the spec.
-fn share(parts: &mut BTreeMap<String, Value>, name: &str, part: Value) -> String {
-    let name = first_free(name, |name| parts.get(name).is_none_or(|known| *known == part));
-    parts.entry(name.clone()).or_insert(part);
-    name
 }

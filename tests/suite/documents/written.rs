@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 use support::gallery::{self, Point, echo};
 use support::http::{get, mount, post, send};
 
+use super::{both, follow, keys};
+
 pub struct User;
 
 impl Authenticate<()> for User {
@@ -96,19 +98,6 @@ fn shop() -> Spec {
         .export::<gallery::Colour>()
 }
 
-fn both(spec: &Spec) -> (Value, Value) {
-    let documents = spec.documents("/v1", Visibility::Public).unwrap();
-    (documents.callspec().parse().unwrap(), documents.openapi().parse().unwrap())
-}
-
-fn keys(object: &Value) -> Vec<&str> {
-    object.as_object().unwrap().keys().map(String::as_str).collect()
-}
-
-fn follow<'a>(openapi: &'a Value, link: &Value) -> &'a Value {
-    openapi.pointer(&link["$ref"].as_str().unwrap()[1..]).unwrap()
-}
-
 #[test]
 fn a_route_is_described_whole() {
     let (mut document, _) = both(&shop());
@@ -116,9 +105,11 @@ fn a_route_is_described_whole() {
         document["info"],
         json!({ "title": "Shop", "version": "1.0.0", "description": "Sells things." })
     );
+    assert_eq!(document["callspec"], "3.0");
+    assert_eq!(document["exports"], json!({ "Colour": { "$ref": "#/$defs/Colour" } }));
     assert_eq!(
-        document["exports"],
-        json!({ "Colour": { "title": "Colour", "type": "string", "enum": ["red", "deep_blue"] } })
+        document["$defs"]["Colour"],
+        json!({ "title": "Colour", "type": "string", "enum": ["red", "deep_blue"] })
     );
     let route = document["routes"]["pay"].as_object_mut().unwrap();
     let [input, _, errors] = ["input", "output", "errors"].map(|key| route.remove(key).unwrap());
@@ -127,8 +118,9 @@ fn a_route_is_described_whole() {
         "tags": ["billing"], "auth": "bearer", "scope": "public", "mcp": { "enabled": false },
     });
     assert_eq!(json!(route), expected);
-    assert_eq!((&input["title"], &input["additionalProperties"]), (&json!("Draft"), &json!(false)));
-    assert_eq!((keys(&errors).len(), &errors["NOT_FOUND"]["dataRequired"]), (11, &json!(false)));
+    assert_eq!(follow(&document, &input)["additionalProperties"], false);
+    assert_eq!(keys(&errors), ["CLOSED", "TOO_SOON"]);
+    assert_eq!(errors["TOO_SOON"]["dataRequired"], true);
 }
 
 #[test]
@@ -136,10 +128,10 @@ fn one_type_has_a_true_schema_for_each_direction() {
     let (document, openapi) =
         both(&Spec::new("Test", "1").route(echo::DefaultsRoute).route(echo::ExternalRoute));
     let route = &document["routes"]["defaults"];
-    assert_eq!(
-        (&route["input"]["required"], &route["output"]["required"]),
-        (&json!(null), &json!(["retries", "note"]))
-    );
+    let [input, output] = ["input", "output"].map(|key| follow(&document, &route[key]));
+    assert_eq!(route["input"], json!({ "$ref": "#/$defs/DefaultsInput" }));
+    assert_eq!((&input["title"], &input["required"]), (&json!("Defaults"), &json!(null)));
+    assert_eq!(output["required"], json!(["retries", "note"]));
     let schemas = &openapi["components"]["schemas"];
     assert_eq!(schemas["DefaultsInput"]["additionalProperties"], false);
     assert_eq!(schemas["Defaults"]["required"], json!(["retries", "note"]));
@@ -151,7 +143,8 @@ fn namesakes_get_names_that_tell_them_apart() {
     let (document, openapi) = both(&shop());
     let titles = |route: &str| -> Vec<Value> {
         let items = document["routes"][route]["output"]["prefixItems"].as_array().unwrap().iter();
-        items.map(|item| item.get("title").unwrap_or(&item["anyOf"][0]["title"]).clone()).collect()
+        let named = items.map(|item| item["anyOf"].get(0).unwrap_or(item));
+        named.map(|item| follow(&document, item)["title"].clone()).collect()
     };
     assert_eq!(titles("pay"), ["BillingStatus", "BatchUint8"]);
     assert_eq!(titles("ship"), ["ShippingStatus", "BillingStatus", "BatchPoint", "Status2"]);
@@ -171,7 +164,7 @@ fn the_bytes_depend_on_neither_the_order_of_routes_nor_the_run() {
         forwards,
         text(new().routes(echo::routes()).route(shop::ShipRoute).route(shop::PayRoute))
     );
-    let draft = &both(&shop()).0["routes"]["pay"]["input"]["properties"];
+    let draft = &both(&shop()).0["$defs"]["Draft"]["properties"];
     assert_eq!(
         (&draft["key"]["default"], &draft["letters"]["default"]),
         (&json!(null), &json!(["a", "b", "c", "d", "e", "f"]))
@@ -179,18 +172,15 @@ fn the_bytes_depend_on_neither_the_order_of_routes_nor_the_run() {
 }
 
 #[test]
-fn only_a_recursive_type_uses_definitions() {
+fn each_named_type_is_written_once_under_its_key_in_openapi() {
     let (document, openapi) = both(&gallery::spec());
-    for (name, route) in document["routes"].as_object().unwrap() {
-        assert_eq!(
-            route.to_string().contains("$ref"),
-            name == "thread" || name == "expression",
-            "{name}"
-        );
+    assert_eq!(document.to_string().matches(r#""title":"Thread""#).count(), 2);
+    assert!(!document["routes"].to_string().contains("title"));
+    for key in keys(&document["$defs"]) {
+        assert!(openapi["components"]["schemas"][key].is_object(), "{key}");
     }
-    let thread = &document["routes"]["thread"]["output"];
-    assert_eq!(thread["properties"]["replies"]["items"], json!({ "$ref": "#/$defs/Thread" }));
-    assert_eq!(thread["$defs"]["Thread"]["properties"], thread["properties"]);
+    let replies = &document["$defs"]["Thread"]["properties"]["replies"];
+    assert_eq!(replies["items"], json!({ "$ref": "#/$defs/Thread" }));
     let replies =
         &openapi["components"]["schemas"]["ThreadInput"]["properties"]["replies"]["items"];
     assert_eq!(replies["$ref"], "#/components/schemas/ThreadInput");
@@ -291,7 +281,7 @@ fn the_reader_names_the_place_of_a_fault() {
         ("/routes/register/auth", json!("basic"), "at `routes.register.auth`: unknown variant"),
         ("/routes/register/input", json!([]), "at `routes.register.input`: a schema must be"),
         ("/info", json!({}), "at `info`: missing field `title`"),
-        ("/callspec", json!("3.0"), "at `callspec`: the format's version is \"3.0\""),
+        ("/callspec", json!("4.0"), "at `callspec`: the format's version is \"4.0\""),
     ] {
         let mut bad = good.clone();
         *bad.pointer_mut(pointer).unwrap() = value;

@@ -52,8 +52,10 @@ async fn generated_inputs_get_the_same_reply_and_results_fit_the_listed_schema()
         let name = tool["name"].as_str().unwrap();
         let [input, output] = ["inputSchema", "outputSchema"]
             .map(|schema| jsonschema::draft202012::new(&tool[schema]).unwrap());
+        let mut schema = document["routes"][name]["input"].clone();
+        schema["$defs"] = document["$defs"].clone();
         for round in 0..30 {
-            let mut body = fitting(&document["routes"][name]["input"], &mut rng);
+            let mut body = fitting(&schema, &mut rng);
             (0..round % 2).for_each(|_| damage(&mut body, &mut rng));
             let arguments = match tool["inputSchema"]["required"] == json!(["input"]) {
                 true => json!({ "input": body }),

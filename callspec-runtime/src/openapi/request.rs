@@ -1,0 +1,188 @@
+//! What a caller sends: parameters, and a body of JSON or of files.
+
+use serde_json::{Value, json};
+
+use super::Address;
+use super::components::{Components, for_tools, pascal_case};
+use crate::api::{ApiRoute, Parameter, Place};
+use crate::route::{FileCount, FilePart, Rest};
+use crate::schema::{TypeSchema, tree};
+
+/// Those of the path, of the query, and the headers.
+pub(super) fn parameters(
+    route: &ApiRoute,
+    address: &Address,
+    components: &mut Components<'_>,
+) -> Vec<Value> {
+    let mut all = Vec::new();
+    for (field, name) in in_place(route, Place::Path).zip(&address.variables) {
+        let schema = components.types.part(&field.owner, &field.schema);
+        all.push(parameter(name, "path", true, schema, components));
+    }
+    for field in in_place(route, Place::Query) {
+        let schema = components.types.part(&field.owner, &field.schema);
+        all.push(parameter(&field.name, "query", field.required, schema, components));
+    }
+    for (name, header) in components.types.headers(route) {
+        all.push(parameter(&name, "header", header.required, header.schema, components));
+    }
+    all
+}
+
+fn in_place(route: &ApiRoute, place: Place) -> impl Iterator<Item = &Parameter> {
+    route.parameters.iter().filter(move |field| field.place == place)
+}
+
+fn parameter(
+    name: &str,
+    place: &str,
+    required: bool,
+    schema: Value,
+    components: &Components<'_>,
+) -> Value {
+    let mut schema = without_null(for_tools(schema));
+    // An empty list is sent by leaving its key out.
+    let named = components.follow(&schema);
+    let needs_items = [&schema, named].iter().any(|it| it["minItems"].as_u64() > Some(0));
+    let may_be_empty = named["type"] == "array" && !needs_items;
+
+    let mut parameter = json!({ "name": name, "in": place, "required": required && !may_be_empty });
+    for note in ["description", "deprecated"] {
+        if let Some(value) = tree::as_object(&mut schema).remove(note) {
+            parameter[note] = value;
+        }
+    }
+    parameter["schema"] = schema;
+    parameter
+}
+
+/// Text has no `null`: a caller leaves the parameter out.
+fn without_null(mut schema: Value) -> Value {
+    if let Some(mut some) = tree::without_null(&schema).cloned() {
+        let object = tree::as_object(&mut schema);
+        object.remove("anyOf");
+        object.append(tree::as_object(&mut some));
+    }
+    if let [some, none] = tree::list(&schema, "type")
+        && none == "null"
+    {
+        schema["type"] = some.clone();
+    }
+    if let Some(Value::Array(values)) = schema.get_mut("enum") {
+        values.retain(|value| !value.is_null());
+    }
+    tree::as_object(&mut schema).retain(|keyword, value| keyword != "default" || !value.is_null());
+    schema
+}
+
+/// `None` if there is nothing to send.
+pub(super) fn body(route: &ApiRoute, components: &mut Components<'_>) -> Option<Value> {
+    let json = json_body(route, components);
+    let files = route.def.files;
+    if json.is_none() && files.is_empty() {
+        return None;
+    }
+    let needs_file = files.iter().any(|part| part.count == FileCount::One);
+    let mut content = json!({});
+    if let Some(json) = json.as_ref().filter(|_| !needs_file) {
+        content["application/json"] = json!({ "schema": json.schema });
+    }
+    if !files.is_empty() {
+        content["multipart/form-data"] = form(files, json.as_ref());
+    }
+    let required = needs_file || json.is_some_and(|json| json.required);
+    Some(json!({ "required": required, "content": content }))
+}
+
+/// The input, less the fields that a path or a query carries.
+struct JsonBody {
+    schema: Value,
+    /// Whether `{}`, which no body stands for, is not enough.
+    required: bool,
+}
+
+fn json_body(route: &ApiRoute, components: &mut Components<'_>) -> Option<JsonBody> {
+    if route.def.rest.is_some_and(Rest::has_query) {
+        return None;
+    }
+    let input = &route.input;
+    let in_path: Vec<&str> = in_place(route, Place::Path).map(|field| &*field.name).collect();
+    let rest = without_fields(&input.root, input, &in_path);
+    if has_no_fields(&rest) {
+        return None;
+    }
+    let required = !may_be_empty(&rest);
+    if in_path.is_empty() {
+        return Some(JsonBody { schema: components.root(input), required });
+    }
+    let name = pascal_case(route.def.name);
+    let schema = components.types.part(input, &rest);
+    let schema = components.name_variants(schema, |variant| format!("{name}{variant}Body"));
+    let link = components.schema(&format!("{name}Body"), schema);
+    Some(JsonBody { schema: json!({ "$ref": link }), required })
+}
+
+/// Writes out the object, or each object of a union, and takes the fields from it.
+fn without_fields(schema: &Value, owner: &TypeSchema, names: &[&str]) -> Value {
+    if let Some(key) = tree::reference(schema) {
+        return without_fields(&owner.defs[key], owner, names);
+    }
+    let mut schema = schema.clone();
+    for (keyword, value) in tree::as_object(&mut schema) {
+        match (keyword.as_str(), value) {
+            ("properties", Value::Object(fields)) => {
+                fields.retain(|name, _| !names.contains(&name.as_str()));
+            }
+            ("required", Value::Array(required)) => {
+                required.retain(|name| names.iter().all(|taken| name != taken));
+            }
+            ("oneOf" | "anyOf", Value::Array(variants)) => {
+                variants.iter_mut().for_each(|it| *it = without_fields(it, owner, names));
+            }
+            _ => {}
+        }
+    }
+    schema
+}
+
+fn has_no_fields(schema: &Value) -> bool {
+    let is_empty = |keyword| schema[keyword].as_object().is_none_or(|fields| fields.is_empty());
+    schema["additionalProperties"] == false
+        && is_empty("properties")
+        && is_empty("patternProperties")
+}
+
+fn may_be_empty(schema: &Value) -> bool {
+    schema["type"] == "object"
+        && tree::list(schema, "required").is_empty()
+        && schema["minProperties"].as_u64() <= Some(0)
+}
+
+fn form(files: &[FilePart], input: Option<&JsonBody>) -> Value {
+    let (mut parts, mut required) = (json!({}), Vec::new());
+    let mut form = json!({});
+    if let Some(input) = input {
+        parts["input"] = input.schema.clone();
+        required.extend(input.required.then_some("input"));
+        form["encoding"] = json!({ "input": { "contentType": "application/json" } });
+    }
+    for file in files {
+        parts[file.name] = match file.count {
+            FileCount::One | FileCount::Optional => binary(),
+            FileCount::Many => json!({ "type": "array", "items": binary() }),
+        };
+        required.extend((file.count == FileCount::One).then_some(file.name));
+    }
+    form["schema"] = json!({
+        "type": "object",
+        "properties": parts,
+        "required": required,
+        "additionalProperties": false,
+    });
+    form
+}
+
+/// The bytes of a file. OpenAPI 3.1 asks for `contentMediaType`, and tools look for `format`.
+pub(super) fn binary() -> Value {
+    json!({ "type": "string", "format": "binary", "contentMediaType": "application/octet-stream" })
+}
