@@ -5,7 +5,9 @@
 
 /// What generated code names.
 pub mod expansion {
-    pub use crate::{__if_client as if_client, __if_server as if_server};
+    pub use crate::{
+        __if_client as if_client, __if_server as if_server, __unless_mcp as unless_mcp,
+    };
 }
 
 /// Keeps its items if the `client` feature is on.
@@ -35,5 +37,20 @@ macro_rules! __if_server {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __if_server {
+    ($($items:tt)*) => {};
+}
+
+/// Keeps its items if the `mcp` feature is off.
+#[cfg(not(feature = "mcp"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unless_mcp {
+    ($($items:tt)*) => { $($items)* };
+}
+
+#[cfg(feature = "mcp")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __unless_mcp {
     ($($items:tt)*) => {};
 }

@@ -54,6 +54,7 @@ mod input;
 mod json;
 #[cfg(feature = "mcp")]
 mod mcp;
+mod mount;
 mod openapi;
 mod options;
 mod pipeline;
@@ -67,7 +68,7 @@ mod types;
 
 /// Gives its options to each route in an inline module, and generates `routes()`.
 ///
-/// It takes the options of [`#[route]`](macro@route), less `name`. Lists add up, and otherwise a
+/// It takes the options of [`#[route]`](macro@route), less `name` and a REST path. Lists add up, and otherwise a
 /// route's own option wins. Types in the options are looked up inside the module.
 ///
 /// ```
@@ -84,7 +85,8 @@ mod types;
 pub use callspec_macros::group;
 /// Makes a function a route, with a failure enum of its own.
 ///
-/// The parameter called `input` is the JSON body, and every other one is an axum extractor. The
+/// The parameter called `input` is the JSON body, and [`Upload`] and [`Events`] take files and
+/// send a stream. Every other parameter is an axum extractor, such as [`Auth`] or [`Headers`]. The
 /// function returns `Result<Output, _>`, and stays a plain function that a test can call.
 ///
 /// For `fn get_order` it generates the enum `GetOrderFailure`, which `_` stands for, the alias
@@ -98,9 +100,15 @@ pub use callspec_macros::group;
 /// | `tags("orders")` | Headings in the documents. |
 /// | `name = "orders.get"` | The wire name, in place of `getOrder`. |
 /// | `scope = private` | Mounted, but left out of the documents. |
-/// | `mcp`, `mcp(name = "..", read_only, destructive, idempotent)` | Offered as a tool. |
+/// | `mcp`, `mcp(name = "..", read_only, destructive, idempotent)` | Offered as a tool. `mcp = false` leaves a group's. |
 /// | `body_limit = 1 << 20` | In place of [`Options::body_limit`]. |
-/// | `cancellable` | Stopped when its client hangs up. |
+/// | `guards(Admin)` | Extractors that must pass, though the function does not take them. |
+/// | `around(Audit)` | [Wrappers](Around), the outermost first. |
+/// | `timeout = Duration::from_secs(5)` | When the caller gets `SERVICE_UNAVAILABLE`. The work goes on. |
+/// | `get = "/orders/{id}"` | A REST path as a second way in. Or `post`, `put`, `patch`, `delete`. |
+/// | `status = 201` | The status of a success at the REST path. |
+/// | `read_only`, `idempotent` | What a call does, for the contract. `get` implies `read_only`. |
+/// | `cancellable` | Stopped when its client hangs up. `read_only` implies it. |
 /// | `crate = rpc` | The name of this crate, if it was renamed. |
 pub use callspec_macros::route;
 
@@ -113,6 +121,9 @@ pub use http::{Edge, EdgeLayer};
 #[cfg(feature = "mcp")]
 pub use mcp::Mcp;
 pub use options::Options;
+pub use pipeline::kinds::{Closed, Collected, Cookie, Download, Events, Headers};
+pub use pipeline::kinds::{ResponseHeaders, SameSite, Upload};
+pub use pipeline::{Around, Call, Reply, Stopping};
 pub use pipeline::{CallInfo, CallReport, ConsoleCapture, ErrorCapture, Outcome, Surface, drain};
 pub use route::{Auth, AuthRejection, Authenticate, Scheme};
 pub use spec::{Route, Routes, Spec};
@@ -141,8 +152,8 @@ pub mod __private {
     pub use crate::failure::expansion::*;
     pub use crate::features::expansion::*;
     pub use crate::http::respond;
-    pub use crate::pipeline::{Defined, Guard, Probe, Resolve, State, Unknown, declared, define};
-    pub use crate::route::{Access, AuthenticatedBy, OutputType, RouteDef, Tool};
+    pub use crate::pipeline::expansion::*;
+    pub use crate::route::{Access, AuthenticatedBy, FileCount, FilePart, Rest, RouteDef, Tool};
     pub use crate::schema::expansion::*;
     pub use crate::spec::Absent;
     pub use crate::{Auth, Authenticate, Route};

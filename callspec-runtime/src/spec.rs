@@ -4,9 +4,7 @@ use std::fmt;
 
 use schemars::JsonSchema;
 
-use crate::api::{Api, Problems, SpecError, Visibility};
 use crate::document::Info;
-use crate::documents::Documents;
 use crate::pipeline::Defined;
 use crate::route::RouteDef;
 use crate::schema::SchemaFn;
@@ -69,27 +67,17 @@ impl<S> Spec<S> {
         self
     }
 
+    /// Adds the routes and exports of another spec, so that one contract has both. The title, the
+    /// version and the description stay this one's.
+    pub fn merge(mut self, other: Self) -> Self {
+        self.exports.extend(other.exports);
+        self.routes(other.routes)
+    }
+
     /// Publishes a type that a front end wants though no route uses it, in its serialized form.
     pub fn export<T: JsonSchema>(mut self) -> Self {
         self.exports.push((T::schema_name().into_owned(), schema::<T>));
         self
-    }
-}
-
-impl<S> Spec<S> {
-    /// What cannot be described is left out, and added to `problems`.
-    pub(crate) fn check(&self, base: &str, problems: &mut Problems) -> Api {
-        Api::new(self.info.clone(), base, &self.routes.defs(), &self.exports, problems)
-    }
-}
-
-impl<S> Spec<S> {
-    /// The documents that [`mount`](Self::mount) would serve, with no server or state.
-    pub fn documents(&self, base: &str, visibility: Visibility) -> Result<Documents, SpecError> {
-        let mut problems = Problems::default();
-        let api = self.check(base, &mut problems);
-        problems.into_result()?;
-        Ok(Documents::new(api, visibility))
     }
 }
 
@@ -99,11 +87,23 @@ impl<S> fmt::Debug for Spec<S> {
     }
 }
 
-/// The routes of a [`#[group]`](crate::group).
+/// The routes of a [`#[group]`](crate::group), or of several.
 #[must_use]
 pub struct Routes<S>(pub(crate) Vec<Defined<S>>);
 
 impl<S> Routes<S> {
+    /// Adds one route.
+    pub fn route<R: Route<S>>(mut self, _route: R) -> Self {
+        self.add::<R>();
+        self
+    }
+
+    /// Adds the routes of another group, as a crate does that hands out all its routes in one.
+    pub fn merge(mut self, other: Self) -> Self {
+        self.0.extend(other.0);
+        self
+    }
+
     #[doc(hidden)]
     pub fn add<R: Route<S>>(&mut self) {
         self.0.push(R::define());

@@ -3,6 +3,7 @@
 //! The `gallery` binary serves [`gallery::spec`] at `/v1` on a free loopback port, for tests in
 //! other languages. It prints its base URL as its first line, and ends when its input is closed.
 
+pub mod cors;
 pub mod fields;
 pub mod gallery;
 pub mod generate;

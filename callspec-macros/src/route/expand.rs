@@ -5,9 +5,12 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 use syn::ext::IdentExt;
 
-use super::model::{Kind, Param, Route};
+use super::definition::{checks, definition};
+use super::model::Route;
+use super::params::{Kind, Param};
 use crate::attrs;
-use crate::names::{self, local, type_span};
+use crate::failure_enum::spelling;
+use crate::names::{self, inside, local, type_span};
 
 pub fn route(route: &Route) -> TokenStream {
     let (failure, bounds, define) = (&route.failure, bounds(route), define(route));
@@ -18,8 +21,10 @@ pub fn route(route: &Route) -> TokenStream {
     let deprecated = attrs::named(&route.function.attrs, "deprecated")
         .next()
         .map(|_| quote!(#[allow(deprecated)]));
+    let checks = checks(route);
     items(route, &route.function, |name| {
         quote! {
+            #checks
             #guarded_by
             impl<__S: _cs::State> _cs::Route<__S> for #name where #bounds {
                 #deprecated
@@ -55,12 +60,19 @@ fn items(
         ["How `{}` can fail.", "What `{}` returns.", "`{}`, for a `Spec` or a client."]
             .map(|doc| doc.replace("{}", &ident.unraw().to_string()));
     let (input, errors) = (route.input(), options.declared.members.iter().map(|member| &member.ty));
+    let (events, mut headers) = (route.events(), Vec::<&Type>::new());
+    for ty in route.guards().filter_map(|guard| inside(guard, "Headers")) {
+        if headers.iter().all(|known| spelling(known) != spelling(&ty)) {
+            headers.push(ty);
+        }
+    }
+    let files = route.files().map(|(part, count)| quote!(#part: #count));
     let contract = quote! {
         _cs::if_client! {
             _cs::contract! {
                 #name = #wire_name,
                 input(#input), output(#output), failure(#failure), errors(#(#errors),*),
-                headers(), events(), files()
+                headers(#(#headers),*), events(#events), files(#(#files),*)
             }
         }
     };
@@ -73,7 +85,7 @@ fn items(
         #[allow(dead_code)]
         #vis type #result<__T = #output> = ::core::result::Result<__T, #failure>;
         #[doc = #route_doc]
-        #[allow(missing_debug_implementations)]
+        #[derive(::core::clone::Clone, ::core::marker::Copy, ::core::fmt::Debug)]
         #vis struct #name;
         #definition
     }
@@ -92,91 +104,32 @@ fn bounds(route: &Route) -> TokenStream {
         };
         quote!(#guard: _cs::Guard<__S, #failure, { #probed }>,)
     });
-    quote!(#(#user: _cs::Authenticate<__S>,)* #(#states: _cs::FromRef<__S>,)* #(#guards)*)
+    let wrappers = &route.options.around;
+    quote! {
+        #(#user: _cs::Authenticate<__S>,)*
+        #(#states: _cs::FromRef<__S>,)*
+        #(#guards)*
+        #(#wrappers: _cs::Around<__S, Rejection: _cs::DeclaredOn<#failure>>,)*
+    }
 }
 
 /// Errors underline the type, while lints still know that the code is generated.
-fn generated_at(ty: &Type) -> Span {
+pub fn generated_at(ty: &Type) -> Span {
     Span::call_site().located_at(type_span(ty))
-}
-
-fn definition(route: &Route) -> TokenStream {
-    let Route { name, output, options, function, .. } = route;
-    let (path, codes) = (format!("::{}", function.sig.ident), options.declared.codes());
-    let access = match route.caller() {
-        None => None,
-        Some((_, false)) => Some(quote!(_cs::Access::Optional)),
-        Some((_, true)) => Some(quote!(_cs::Access::Required)),
-    };
-    let tags = &options.tags;
-    let tool = options.mcp.as_ref().map(|tool| {
-        let name = tool.name.as_ref().map_or_else(|| name.clone(), syn::LitStr::value);
-        let [read_only, destructive, idempotent] = [tool.read_only, tool.destructive, tool.idempotent]
-            .map(|hint| hint.map_or_else(|| quote!(_cs::None), |hint| quote!(_cs::Some(#hint))));
-        quote!(_cs::Some(_cs::Tool { name: #name, read_only: #read_only, destructive: #destructive, idempotent: #idempotent }))
-    });
-    let optional = [
-        ("doc", attrs::doc(&function.attrs)),
-        ("tags", (!tags.is_empty()).then(|| quote!(&[#(#tags),*]))),
-        ("access", access),
-        (
-            "schemes",
-            route.caller().map(|(user, _)| quote!(<#user as _cs::Authenticate<__S>>::SCHEMES)),
-        ),
-        ("scope", (options.private == Some(true)).then(|| quote!(_cs::Scope::Private))),
-        (
-            "body_limit",
-            options.body_limit.as_ref().map(|limit| quote!(_cs::Some(const { #limit }))),
-        ),
-        ("cancellable", (options.cancellable == Some(true)).then(|| quote!(true))),
-        ("tool", tool),
-        ("input", route.input().map(|input| quote!(const { _cs::InputType::of::<#input>() }))),
-    ];
-    let optional = optional.into_iter().filter_map(|(field, value)| {
-        let field = Ident::new(field, Span::call_site());
-        value.map(|value| quote!(#field: #value,))
-    });
-    quote! {
-        _cs::RouteDef {
-            name: #name,
-            function: ::core::concat!(::core::module_path!(), #path),
-            #(#optional)*
-            output: const { _cs::OutputType::json(_cs::schema::<#output>) },
-            errors: #codes,
-            .._cs::RouteDef::DEFAULT
-        }
-    }
 }
 
 /// Tells the runtime what the route is, which caller and guards to get, and how to call the resolver.
 fn define(route: &Route) -> TokenStream {
-    let Route { function, failure, output, .. } = route;
-    let (call, caller, input) = (local("call"), local("caller"), local("input"));
-    let (caller_type, required) = match route.caller() {
-        Some((user, true)) => (quote!(_cs::Auth<#user>), true),
-        Some((user, false)) => (quote!(_cs::Option<_cs::Auth<#user>>), false),
-        None => (quote!(()), false),
+    let Route { function, failure, output, options, .. } = route;
+    let (call, caller, input, stop) =
+        (local("call"), local("caller"), local("input"), local("stop"));
+    let caller_type = match route.caller() {
+        Some((user, true)) => quote!(_cs::Auth<#user>),
+        Some((user, false)) => quote!(_cs::Option<_cs::Auth<#user>>),
+        None => quote!(()),
     };
-
-    let (mut guard_types, mut guards, mut arguments) = (quote!(()), quote!(()), Vec::new());
-    for (index, Param { ty, kind }) in route.params.iter().enumerate().rev() {
-        let here = |mut name: Ident| {
-            name.set_span(name.span().located_at(type_span(ty)));
-            name.into_token_stream()
-        };
-        arguments.push(match kind {
-            Kind::Input | Kind::NoInput => here(input.clone()),
-            Kind::OptionalCaller(_) if required => quote!(_cs::Some(#caller)),
-            Kind::Caller | Kind::OptionalCaller(_) => here(caller.clone()),
-            Kind::State(_) => quote_spanned!(generated_at(ty)=> #call.state()),
-            Kind::Guard => {
-                let guard = local(&format!("guard{index}"));
-                (guard_types, guards) = (quote!((#ty, #guard_types)), quote!((#guard, #guards)));
-                here(guard)
-            }
-        });
-    }
-    arguments.reverse();
+    let Arguments { guards, prepared, all } = Arguments::of(route);
+    let (guard_types, guards) = (nested(route.guards()), nested(&guards));
     // Routes without guards name no enum here, and so share one copy of `define`.
     let declaring = route.guards().next().map_or_else(|| quote!(()), |_| quote!(#failure));
     let read = route.input().map_or_else(|| quote!(no_input()), |ty| quote!(input::<#ty>()));
@@ -184,16 +137,79 @@ fn define(route: &Route) -> TokenStream {
     // A future that is not `Send` is reported at the resolver's name.
     let (resolver, span) =
         (&function.sig.ident, Span::call_site().located_at(function.sig.ident.span()));
-    let mut future = quote_spanned!(span=> #resolver(#(#arguments),*));
+    let mut future = quote_spanned!(span=> #resolver(#(#all),*));
     if function.sig.asyncness.is_none() {
         future = quote_spanned!(span=> _cs::ready(#future));
     }
+    let start = if options.around.is_empty() {
+        quote_spanned!(span=> _cs::Resolve::resolve::<#output, _>(#future))
+    } else {
+        quote_spanned! {span=> {
+            #prepared
+            #call.hold(#caller, #input, move |#caller, #input| _cs::Resolve::resolve_held::<#output, _>(#future))
+        }}
+    };
     // A `?` would cost each route its own instance of `Try`.
-    let (stop, def) = (local("stop"), definition(route));
+    let (def, wrappers) = (definition(route), &options.around);
     quote_spanned! {span=>
         _cs::define::<__S, #caller_type, #guard_types, #declaring>(&#def, |#call, #caller, #guards| match #call.#read {
-            _cs::Ok(#input) => _cs::Resolve::resolve::<#output, _>(#future),
+            _cs::Ok(#input) => #start,
             _cs::Err(#stop) => _cs::Err(#stop),
         })
+        #(.around::<#wrappers, #failure>())*
+    }
+}
+
+/// `A, B` as `(A, (B, ()))`.
+fn nested(items: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
+    let items: Vec<_> = items.into_iter().collect();
+    items.iter().rfold(quote!(()), |rest, item| quote!((#item, #rest)))
+}
+
+/// What the resolver is called with.
+struct Arguments {
+    /// A pattern for each of the route's guards.
+    guards: Vec<TokenStream>,
+    /// For a resolver that starts later, statements that take its arguments from the call now.
+    prepared: TokenStream,
+    all: Vec<TokenStream>,
+}
+
+impl Arguments {
+    fn of(route: &Route) -> Self {
+        let (call, caller) = (local("call"), local("caller"));
+        let is_required = route.caller().is_some_and(|(_, required)| required);
+        let mut guards = vec![quote!(_); route.options.guards.len()];
+        let (mut prepared, mut all) = (TokenStream::new(), Vec::new());
+        for (index, Param { ty, kind }) in route.params.iter().enumerate() {
+            let here = |mut name: Ident| {
+                name.set_span(name.span().located_at(type_span(ty)));
+                name.into_token_stream()
+            };
+            let mut taken = |value: TokenStream| {
+                if route.options.around.is_empty() {
+                    return value;
+                }
+                let name = local(&format!("argument{index}"));
+                prepared.extend(quote!(let #name = #value;));
+                here(name)
+            };
+            all.push(match kind {
+                Kind::Input | Kind::NoInput => here(local("input")),
+                Kind::OptionalCaller(_) if is_required => quote!(_cs::Some(#caller)),
+                Kind::Caller | Kind::OptionalCaller(_) => here(caller.clone()),
+                Kind::State(_) => taken(quote_spanned!(generated_at(ty)=> #call.state())),
+                Kind::Events(_) => taken(quote_spanned!(generated_at(ty)=> #call.events())),
+                Kind::Files(part, _) => {
+                    taken(quote_spanned!(generated_at(ty)=> #call.files(#part)))
+                }
+                Kind::Guard => {
+                    let guard = local(&format!("guard{index}"));
+                    guards.push(guard.to_token_stream());
+                    here(guard)
+                }
+            });
+        }
+        Self { guards, prepared, all }
     }
 }

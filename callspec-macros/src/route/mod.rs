@@ -1,9 +1,12 @@
 //! `#[route]`
 
+mod definition;
 mod expand;
 mod function;
 mod model;
 pub mod options;
+mod params;
+mod rest;
 
 use proc_macro2::TokenStream;
 use quote::quote;

@@ -1,15 +1,15 @@
 //! A route's function and options, checked against each other.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::Ident;
+use quote::{ToTokens, format_ident, quote};
 use syn::{
-    FnArg, GenericArgument, LitStr, Pat, PatType, PathArguments, ReturnType, Safety, Signature,
-    Type, parse_quote,
+    GenericArgument, LitStr, PathArguments, ReturnType, Safety, Signature, Type, parse_quote,
 };
 
 use super::function::Function;
 use super::options::{Auth, Options};
-use crate::attrs;
+use super::params::{Kind, Param, params, unnameable};
+use super::rest;
 use crate::failure_enum::spelling;
 use crate::mistakes::Mistakes;
 use crate::names::{self, bare, inside};
@@ -24,26 +24,8 @@ pub struct Route {
     pub failure: Ident,
     pub output: Type,
     pub params: Vec<Param>,
-}
-
-pub struct Param {
-    pub ty: Type,
-    pub kind: Kind,
-}
-
-pub enum Kind {
-    /// The JSON body.
-    Input,
-    /// `input: ()`, which takes `{}` like a route without the parameter.
-    NoInput,
-    /// `Auth<U>`
-    Caller,
-    /// `Option<Auth<U>>`, with its `U`.
-    OptionalCaller(Type),
-    /// `State<T>`, with its `T`.
-    State(Type),
-    /// Any other extractor.
-    Guard,
+    /// Of a success at the REST path.
+    pub status: u16,
 }
 
 impl Route {
@@ -58,7 +40,6 @@ impl Route {
             options.name.as_ref().map_or(&ident, |name| name as &dyn ToTokens),
             mistakes,
         );
-        check_tool(&options, mistakes);
         check_signature(&function.sig, mistakes);
 
         let failure = names::generated(&ident, "Failure");
@@ -69,15 +50,76 @@ impl Route {
             function.body = quote!({ ::core::unreachable!() });
         }
         let params = params(&function.sig, &options, mistakes);
-        Self { function, options, name, failure, output, params }
+        let status = options.status.as_ref().map_or(200, |status| rest::status(status, mistakes));
+        let route = Self { function, options, name, failure, output, params, status };
+        route.check_tool(mistakes);
+        route.check_rest(mistakes);
+        route
+    }
+
+    fn check_tool(&self, mistakes: &mut Mistakes) {
+        let Some(tool) = self.options.tool() else { return };
+        if let Some(name) = &tool.name {
+            check_name(&name.value(), name, mistakes);
+        }
+        if let Some(file) = self.first_file() {
+            mistakes.at(
+                file,
+                "a tool takes only JSON, so a route with files cannot be one: set `mcp = false`",
+            );
+        }
+    }
+
+    fn check_rest(&self, mistakes: &mut Mistakes) {
+        match (&self.options.rest[..], &self.options.status) {
+            ([], Some(status)) => mistakes.at(
+                status,
+                "`POST {base}/{name}` always answers 200: add a REST path such as `post = \"/orders\"`",
+            ),
+            ([], None) => {}
+            ([rest], status) => {
+                rest.check(mistakes);
+                if self.first_file().is_some() && !rest.has_body() {
+                    mistakes.at(&rest.method, "files come in a body: use `post`, `put` or `patch`");
+                }
+                if let (Some(status), Some(_), 201..) = (status, self.events(), self.status) {
+                    mistakes.at(status, "a stream answers 200, before its outcome is known: remove `status`");
+                }
+            }
+            ([_, second, ..], _) => {
+                mistakes.at(&second.method, "a route has one REST path: remove this one");
+            }
+        }
+    }
+
+    fn first_file(&self) -> Option<&Type> {
+        let files = self.params.iter().find(|param| matches!(param.kind, Kind::Files(..)));
+        files.map(|param| &param.ty)
+    }
+
+    /// The name of each part, and its `FileCount`.
+    pub fn files(&self) -> impl Iterator<Item = (&str, Ident)> {
+        self.params.iter().filter_map(|param| match &param.kind {
+            Kind::Files(part, count) => Some((part.as_str(), format_ident!("{count}"))),
+            _ => None,
+        })
+    }
+
+    pub fn events(&self) -> Option<&Type> {
+        self.params.iter().find_map(|param| match &param.kind {
+            Kind::Events(event) => Some(event),
+            _ => None,
+        })
     }
 
     pub fn input(&self) -> Option<&Type> {
         self.params.iter().find(|param| matches!(param.kind, Kind::Input)).map(|param| &param.ty)
     }
 
+    /// Those of `guards(..)`, and then the parameters.
     pub fn guards(&self) -> impl Iterator<Item = &Type> {
-        self.params.iter().filter(|param| matches!(param.kind, Kind::Guard)).map(|param| &param.ty)
+        let taken = self.params.iter().filter(|param| matches!(param.kind, Kind::Guard));
+        self.options.guards.iter().chain(taken.map(|param| &param.ty))
     }
 
     pub fn states(&self) -> impl Iterator<Item = &Type> {
@@ -107,19 +149,6 @@ fn check_name(name: &str, place: &dyn ToTokens, mistakes: &mut Mistakes) {
         mistakes.at(
             place,
             format!("{name:?} cannot be a name on the wire: set `name = \"..\"` to {rule}"),
-        );
-    }
-}
-
-fn check_tool(options: &Options, mistakes: &mut Mistakes) {
-    let Some(tool) = &options.mcp else { return };
-    if let Some(name) = &tool.name {
-        check_name(&name.value(), name, mistakes);
-    }
-    if !cfg!(feature = "mcp") {
-        mistakes.at(
-            &tool.keyword,
-            "`mcp` needs its cargo feature: add `features = [\"mcp\"]` to callspec in Cargo.toml",
         );
     }
 }
@@ -201,85 +230,4 @@ fn type_arguments(ty: &mut Type) -> Vec<&mut Type> {
         _ => None,
     });
     types.collect()
-}
-
-/// An `impl` or `_` anywhere in a type.
-fn unnameable(tokens: TokenStream) -> Option<Ident> {
-    tokens.into_iter().find_map(|token| match token {
-        TokenTree::Ident(word) if word == "impl" || word == "_" => Some(word),
-        TokenTree::Group(group) => unnameable(group.stream()),
-        _ => None,
-    })
-}
-
-fn params(sig: &Signature, options: &Options, mistakes: &mut Mistakes) -> Vec<Param> {
-    let mut params: Vec<Param> = Vec::new();
-    for argument in &sig.inputs {
-        let FnArg::Typed(typed) = argument else {
-            mistakes.at(
-                argument,
-                "a route is a free function: take shared state as `State(app): State<App>`",
-            );
-            continue;
-        };
-        let kind = kind(typed);
-        let is_body = |kind: &Kind| matches!(kind, Kind::Input | Kind::NoInput);
-        let is_caller = |kind: &Kind| matches!(kind, Kind::Caller | Kind::OptionalCaller(_));
-        let again = |same: &dyn Fn(&Kind) -> bool| {
-            same(&kind) && params.iter().any(|earlier| same(&earlier.kind))
-        };
-        if again(&is_body) {
-            mistakes.at(&typed.pat, "a route has one body: put both in one struct");
-        } else if again(&is_caller) {
-            mistakes.at(&typed.ty, "a route has one caller: remove this parameter");
-        } else {
-            check_param(typed, &kind, options, mistakes);
-        }
-        params.push(Param { ty: (*typed.ty).clone(), kind });
-    }
-    params
-}
-
-fn kind(param: &PatType) -> Kind {
-    let ty = &*param.ty;
-    if matches!(&*param.pat, Pat::Ident(name) if name.ident == "input" || name.ident == "_input") {
-        if matches!(bare(ty), Type::Tuple(unit) if unit.elems.is_empty()) {
-            Kind::NoInput
-        } else {
-            Kind::Input
-        }
-    } else if inside(ty, "Auth").is_some() {
-        Kind::Caller
-    } else if let Some(user) = inside(ty, "Option").and_then(|ty| inside(ty, "Auth")) {
-        Kind::OptionalCaller(user.clone())
-    } else if let Some(state) = inside(ty, "State") {
-        Kind::State(state.clone())
-    } else {
-        Kind::Guard
-    }
-}
-
-fn check_param(param: &PatType, kind: &Kind, options: &Options, mistakes: &mut Mistakes) {
-    let ty = &*param.ty;
-    if let Some(cfg) = attrs::named(&param.attrs, "cfg").next() {
-        mistakes
-            .at(cfg, "a route's parameters cannot depend on `cfg`: put it on the whole function");
-    } else if let Some(body) = inside(ty, "Json") {
-        mistakes.at(ty, format!("the body needs no extractor: write `input: {}`", spelling(body)));
-    } else if let Type::Reference(reference) = bare(ty) {
-        mistakes.at(
-            reference.and_token,
-            "a route owns its parameters: remove the `&`, and write `String` for `&str`",
-        );
-    } else if let Some(token) = unnameable(ty.to_token_stream()) {
-        mistakes.at(token, "a route's parameters have concrete types: write this one out");
-    } else if let (Some(user), Kind::Caller, Some(Auth::None)) =
-        (inside(ty, "Auth"), kind, &options.auth)
-    {
-        let user = spelling(user);
-        let fix = format!(
-            "set `auth = {user}`, or take `Option<Auth<{user}>>` to make the token optional"
-        );
-        mistakes.at(ty, format!("a route with `auth = none` may have no caller: {fix}"));
-    }
 }

@@ -5,9 +5,10 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Expr, LitBool, LitStr, Path, Token, Type, parenthesized};
+use syn::{Expr, LitBool, LitInt, LitStr, Path, Token, Type, parenthesized};
 
-use crate::failure_enum::Declared;
+use super::rest::{METHODS, Rest};
+use crate::failure_enum::{Declared, spelling};
 use crate::mistakes::{Mistakes, closest};
 use crate::names;
 
@@ -15,14 +16,28 @@ use crate::names;
 pub const INHERITED: &str = "__group";
 
 /// Each option, and how it is written.
-const OPTIONS: [(&str, &str); 10] = [
+const OPTIONS: [(&str, &str); 21] = [
     ("auth", "`auth = User` or `auth = none`"),
     ("errors", "`errors(UserExists, billing::Error as Billing)`"),
     ("internal", "`internal(StorageError)`"),
     ("tags", "`tags(\"orders\")`"),
     ("name", "`name = \"getOrder\"`"),
     ("scope", "`scope = public` or `scope = private`"),
-    ("mcp", "`mcp`, or `mcp(name = \"get_order\", read_only, destructive = false, idempotent)`"),
+    (
+        "mcp",
+        "`mcp`, `mcp = false`, or `mcp(name = \"get_order\", read_only, destructive = false, idempotent)`",
+    ),
+    ("guards", "`guards(Admin, Headers<Tenant>)`"),
+    ("around", "`around(Audit)`"),
+    ("timeout", "`timeout = Duration::from_secs(5)`"),
+    ("get", "`get = \"/orders/{id}\"`"),
+    ("post", "`post = \"/orders\"`"),
+    ("put", "`put = \"/orders/{id}\"`"),
+    ("patch", "`patch = \"/orders/{id}\"`"),
+    ("delete", "`delete = \"/orders/{id}\"`"),
+    ("status", "`status = 201`"),
+    ("read_only", "`read_only` or `read_only = false`"),
+    ("idempotent", "`idempotent` or `idempotent = false`"),
     ("body_limit", "`body_limit = 64 * 1024`"),
     ("cancellable", "`cancellable` or `cancellable = false`"),
     ("crate", "`crate = my_callspec`"),
@@ -35,9 +50,18 @@ pub struct Options {
     pub tags: Vec<LitStr>,
     pub name: Option<LitStr>,
     pub private: Option<bool>,
-    pub mcp: Option<Tool>,
+    /// `Some(None)` is `mcp = false`.
+    mcp: Option<Option<Tool>>,
+    pub guards: Vec<Type>,
+    pub around: Vec<Type>,
+    pub timeout: Option<Expr>,
+    /// A route has one at most, which is checked later.
+    pub rest: Vec<Rest>,
+    pub status: Option<LitInt>,
+    read_only: Option<bool>,
+    pub idempotent: Option<bool>,
     pub body_limit: Option<Expr>,
-    pub cancellable: Option<bool>,
+    cancellable: Option<bool>,
     /// An option could not be read, and may have been any of these.
     pub incomplete: bool,
     krate: Option<Path>,
@@ -70,11 +94,29 @@ impl Options {
 
     pub fn of_group(tokens: TokenStream, mistakes: &mut Mistakes) -> Self {
         let mut options = Self::read(tokens, mistakes, &mut Vec::new());
-        let tool_name = options.mcp.as_mut().and_then(|tool| tool.name.take());
+        let tool_name = options.mcp.iter_mut().flatten().find_map(|tool| tool.name.take());
         for name in options.name.take().into_iter().chain(tool_name) {
             mistakes.at(name, "routes cannot share a name: move this to one `#[route]`");
         }
+        for rest in options.rest.drain(..) {
+            mistakes.at(rest.path, "routes cannot share a path: move this to one `#[route]`");
+        }
+        if let Some(status) = options.status.take() {
+            mistakes.at(status, "a status belongs to a REST path: move this to one `#[route]`");
+        }
         options
+    }
+
+    pub fn tool(&self) -> Option<&Tool> {
+        self.mcp.as_ref()?.as_ref()
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.read_only == Some(true) || self.rest.iter().any(|rest| rest.method == "get")
+    }
+
+    pub fn is_cancellable(&self) -> bool {
+        self.cancellable.unwrap_or(self.is_read_only())
     }
 
     /// The path of the runtime crate.
@@ -90,8 +132,15 @@ impl Options {
                 self.tags.push(tag);
             }
         }
+        add_new(&mut self.guards, inner.guards);
+        add_new(&mut self.around, inner.around);
         Self {
             auth: inner.auth.or(self.auth),
+            timeout: inner.timeout.or(self.timeout),
+            rest: inner.rest,
+            status: inner.status,
+            read_only: inner.read_only.or(self.read_only),
+            idempotent: inner.idempotent.or(self.idempotent),
             name: inner.name,
             private: inner.private.or(self.private),
             mcp: inner.mcp.or(self.mcp),
@@ -159,13 +208,31 @@ impl Options {
                 }
                 other => return Err(syn::Error::new_spanned(other, "")),
             },
-            "mcp" => self.mcp = Some(tool(key, input)?),
+            "mcp" => self.mcp = Some(flag(input)?.then(|| tool(key, input)).transpose()?),
+            "guards" => self.guards.extend(list(input)?),
+            "around" => self.around.extend(list(input)?),
+            "timeout" => self.timeout = Some(value(input)?),
+            "status" => self.status = Some(value(input)?),
+            "read_only" => self.read_only = Some(flag(input)?),
+            "idempotent" => self.idempotent = Some(flag(input)?),
+            _ if METHODS.contains(&name) => {
+                self.rest.push(Rest { method: Ident::new(name, key.span()), path: value(input)? });
+            }
             "body_limit" => self.body_limit = Some(value(input)?),
             "cancellable" => self.cancellable = Some(flag(input)?),
             _ if input.peek2(LitStr) => self.krate = Some(value::<LitStr>(input)?.parse()?),
             _ => self.krate = Some(value(input)?),
         }
         Ok(())
+    }
+}
+
+/// A guard or a wrapper that a group has already does not run twice.
+fn add_new(known: &mut Vec<Type>, more: Vec<Type>) {
+    for ty in more {
+        if known.iter().all(|known| spelling(known) != spelling(&ty)) {
+            known.push(ty);
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 //! the input checks and of the tools.
 
 mod parameters;
+pub(crate) mod paths;
 mod problems;
+mod rules;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
@@ -62,6 +64,17 @@ pub(crate) struct ApiError {
     pub(crate) data: Option<Arc<TypeSchema>>,
 }
 
+impl ApiRoute {
+    /// The fields of one of its `headers`.
+    pub(crate) fn header_parameters(
+        &self,
+        owner: &Arc<TypeSchema>,
+    ) -> impl Iterator<Item = &Parameter> {
+        let headers = self.parameters.iter().filter(|field| field.place == Place::Header);
+        headers.filter(|field| Arc::ptr_eq(&field.owner, owner))
+    }
+}
+
 impl ApiError {
     pub(crate) fn builtins() -> Vec<Self> {
         let mut schemas = Schemas::default();
@@ -80,6 +93,7 @@ impl Api {
         problems: &mut Problems,
     ) -> Self {
         check_names(defs, problems);
+        paths::check_rest(defs, problems);
         let mut schemas = Schemas::default();
         let routes = defs.iter().filter_map(|def| schemas.route(def, problems)).collect();
         let mut export =
@@ -92,10 +106,10 @@ impl Api {
             };
         let exports: Vec<_> = exports.iter().filter_map(&mut export).collect();
         check_exports(&exports, problems);
-        Self { info, base: check_base(base, problems), routes, exports }
+        Self { info, base: paths::check_base(base, problems), routes, exports }
     }
 
-    /// Refuses a route whose name a surface needs for itself.
+    /// Refuses a route whose name or REST path a surface needs for itself.
     pub(crate) fn reserve(
         &self,
         name: &str,
@@ -103,10 +117,18 @@ impl Api {
         other_fix: &str,
         problems: &mut Problems,
     ) {
-        for route in self.routes.iter().filter(|route| route.def.name == name) {
+        for def in self.routes.iter().map(|route| route.def) {
+            let under = def.rest.and_then(|rest| rest.path[1..].strip_prefix(name));
+            let setting = match under {
+                _ if def.name == name => "`name = \"..\"`",
+                Some(rest) if rest.is_empty() || rest.starts_with('/') && !rest.contains('{') => {
+                    "path"
+                }
+                _ => continue,
+            };
             problems.0.push(format!(
-                "`{}` and {surface} are both at `{}/{name}`: give the route another `name = \"..\"`, or {other_fix}",
-                route.def.function, self.base,
+                "`{}` and {surface} are both at `{}/{name}`: give the route another {setting}, or {other_fix}",
+                def.function, self.base,
             ));
         }
     }
@@ -166,11 +188,17 @@ impl Schemas {
             Some(rest) => problems.keep(def, "input", parameters::of_rest(&input, rest))?,
             None => Vec::new(),
         };
-        for headers in &headers {
-            parameters.extend(problems.keep(def, "headers", parameters::of_headers(headers))?);
+        for (index, schema) in headers.iter().enumerate() {
+            // A group's `guards(..)` and a parameter may name the same type.
+            if headers[..index].iter().any(|earlier| Arc::ptr_eq(earlier, schema)) {
+                continue;
+            }
+            parameters.extend(problems.keep(def, "headers", parameters::of_headers(schema))?);
         }
         let (output, events, errors) = (output?, events?, errors?);
-        Some(ApiRoute { def, input, headers, parameters, events, output, errors })
+        let route = ApiRoute { def, input, headers, parameters, events, output, errors };
+        rules::check(&route, problems);
+        Some(route)
     }
 }
 
@@ -201,26 +229,4 @@ fn check_exports(exports: &[(String, Arc<TypeSchema>)], problems: &mut Problems)
             ));
         }
     }
-}
-
-/// Slashes at either end are a matter of taste, and make no difference.
-fn check_base(base: &str, problems: &mut Problems) -> String {
-    let path = base.trim_matches('/');
-    if path.is_empty() {
-        return String::new();
-    }
-    if !is_plain_path(path) {
-        problems.0.push(format!(
-            "the base path {base:?} is not a plain path such as \"/v1\": for a parameter, `nest` the router under it"
-        ));
-    }
-    format!("/{path}")
-}
-
-/// Whether a path, with no slash at either end, means only itself to both a router and a browser.
-pub(crate) fn is_plain_path(path: &str) -> bool {
-    path.split('/').all(|segment| {
-        segment.contains(|c| c != '.')
-            && segment.chars().all(|c| c.is_ascii_alphanumeric() || "-._~@".contains(c))
-    })
 }

@@ -11,9 +11,9 @@ use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::middleware::map_response;
 use axum::response::Response;
 
-use crate::Options;
 use crate::api::Api;
 use crate::http::documents::{File, get_file};
+use crate::pipeline::Settings;
 pub use settings::Explorer;
 
 /// The route under which all of its requests are logged.
@@ -34,22 +34,22 @@ fn scalar() -> File {
     File::new(SCRIPT, scalar_api_reference::get_asset("scalar.js").expect("the script is embedded"))
 }
 
-pub(crate) fn router(api: &Api, options: &Arc<Options>) -> Router {
+pub(crate) fn router(api: &Api, explorer: &Explorer, settings: &Arc<Settings>) -> Router {
     let path = format!("{}/{NAME}", api.base);
     let mut router = Router::new();
     // Links are relative, so they hold under any nesting or proxy. A final slash moves their start.
     for (end, folder) in [("", "docs"), ("/", ".")] {
-        let page = File::new(HTML, page::html(api, &options.explorer, folder));
-        let policy = page::security_policy(&options.explorer);
+        let page = File::new(HTML, page::html(api, explorer, folder));
+        let policy = page::security_policy(explorer);
         let secure = move |mut response: Response| {
             response.headers_mut().insert(CONTENT_SECURITY_POLICY, policy.clone());
             async { response }
         };
-        let serve = get_file(NAME, options, move |_| page.clone());
+        let serve = get_file(NAME, settings, move |_| page.clone());
         router = router.route(&format!("{path}{end}"), serve.layer(map_response(secure)));
     }
     for (name, file) in &ASSETS {
-        let serve = get_file(NAME, options, move |_| File::clone(file));
+        let serve = get_file(NAME, settings, move |_| File::clone(file));
         router = router.route(&format!("{path}/{name}"), serve);
     }
     router

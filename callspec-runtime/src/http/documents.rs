@@ -6,19 +6,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::Router;
 use axum::body::Bytes;
-use axum::extract::OriginalUri;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
+use axum::extract::{OriginalUri, Request};
+use axum::http::header::{ALLOW, CACHE_CONTROL, CONTENT_TYPE, ETAG, IF_NONE_MATCH};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, Method, StatusCode};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{MethodRouter, any};
+use axum::routing::MethodRouter;
 
 use super::response::JSON;
-use super::service::wrong_method;
-use crate::api::Api;
+use super::routing::{otherwise, wrong_method};
+use crate::api::{Api, Visibility};
 use crate::documents::Documents;
-use crate::pipeline::Observation;
-use crate::{Options, Surface};
+use crate::pipeline::{Observation, Settings, Surface};
 
 const CALLSPEC: &str = "callspec.json";
 const OPENAPI: &str = "openapi.json";
@@ -30,13 +29,13 @@ pub(crate) const RESERVED: [(&str, &str); 3] =
 /// A router nested under a parameter has as many prefixes as callers care to send.
 const MAX_PREFIXES: usize = 8;
 
-pub(super) fn router(api: Api, options: &Arc<Options>) -> Router {
+pub(crate) fn router(api: Api, visibility: Visibility, settings: &Arc<Settings>) -> Router {
     let base = api.base.clone();
-    let documents = Arc::new(Documents::new(api, options.visibility));
+    let documents = Arc::new(Documents::new(api, visibility));
     let serve = |name, write: fn(&Documents, &str) -> String| {
         let (documents, written) =
             (Arc::clone(&documents), Mutex::new(HashMap::<String, File>::new()));
-        get_file(name, options, move |request| {
+        get_file(name, settings, move |request| {
             let prefix = nesting_prefix(request);
             let mut written = written.lock().unwrap_or_else(PoisonError::into_inner);
             if let Some(file) = written.get(prefix) {
@@ -99,17 +98,19 @@ impl File {
 /// A route that answers `GET` and `HEAD` with a file, and is logged under `name`.
 pub(crate) fn get_file(
     name: &'static str,
-    options: &Arc<Options>,
+    settings: &Arc<Settings>,
     file: impl Fn(&Parts) -> File + Send + Sync + 'static,
 ) -> MethodRouter {
-    let (options, file) = (Arc::clone(options), Arc::new(file));
-    any(async move |request: Parts| {
-        if !matches!(request.method, Method::GET | Method::HEAD) {
-            return wrong_method(&options, &request, name, "GET, HEAD");
+    let (settings, file) = (Arc::clone(settings), Arc::new(file));
+    otherwise(async move |request: Request| {
+        if !matches!(*request.method(), Method::GET | Method::HEAD) {
+            return ([(ALLOW, "GET, HEAD")], wrong_method(&settings, request, name))
+                .into_response();
         }
-        let observation = Observation::of_route(&options, Surface::Http, &request, Some(name));
+        let (request, _) = request.into_parts();
+        let observation = Observation::of_route(&settings, Surface::Http, &request, Some(name));
         let response = file(&request).respond(&request);
-        observation.answered(&options, response.status(), None);
+        observation.answered(&settings, response.status(), None);
         response
     })
 }

@@ -6,42 +6,29 @@ use std::sync::Arc;
 use std::task::{Context, Poll};
 
 use axum::extract::Request;
-use axum::http::header::{CONTENT_ENCODING, CONTENT_LENGTH};
 use axum::response::Response;
+use http::header::{CONTENT_ENCODING, CONTENT_LENGTH};
 use tower::{Layer, Service};
 
 use super::response::{Code, Unsettled, to_response};
-use crate::pipeline::{Observation, poll_catching};
-use crate::{Internal, Options};
+use crate::failure::Internal;
+use crate::pipeline::{Link, Observation, Settings, poll_catching};
 
-impl Options {
-    /// Gives plain axum routes and middleware the request log, panic capture and hooks of these
-    /// options. Around a mounted spec it changes nothing, so it can wrap a whole app.
-    ///
-    /// ```
-    /// use axum::{Router, routing::post};
-    /// use callspec::{Failure, Internalize, Options};
-    ///
-    /// async fn upload(body: String) -> Result<(), Failure> {
-    ///     Ok(std::fs::write("upload.txt", body).internal()?)
-    /// }
-    ///
-    /// let app: Router = Router::new().route("/upload", post(upload)).layer(Options::default().layer());
-    /// ```
-    pub fn layer(&self) -> EdgeLayer {
-        EdgeLayer(Arc::new(self.clone()))
+/// The layer that [`Options::layer`](crate::Options::layer) makes.
+#[derive(Clone, Debug)]
+pub struct EdgeLayer(Arc<Settings>);
+
+impl EdgeLayer {
+    pub(crate) fn new(settings: Settings) -> Self {
+        Self(settings.into())
     }
 }
-
-/// The layer that [`Options::layer`] makes.
-#[derive(Clone, Debug)]
-pub struct EdgeLayer(Arc<Options>);
 
 impl<S> Layer<S> for EdgeLayer {
     type Service = Edge<S>;
 
     fn layer(&self, inner: S) -> Edge<S> {
-        Edge { inner, options: Arc::clone(&self.0) }
+        Edge { inner, settings: Arc::clone(&self.0) }
     }
 }
 
@@ -49,7 +36,7 @@ impl<S> Layer<S> for EdgeLayer {
 #[derive(Clone, Debug)]
 pub struct Edge<S> {
     inner: S,
-    options: Arc<Options>,
+    settings: Arc<Settings>,
 }
 
 impl<S, B> Service<Request<B>> for Edge<S>
@@ -67,12 +54,13 @@ where
 
     fn call(&mut self, request: Request<B>) -> Self::Future {
         let (mut request, body) = request.into_parts();
-        let observation = Observation::of_plain_route(&self.options, &mut request);
-        let mut watch = Watch { observation, options: Arc::clone(&self.options), ended: false };
+        self.settings.trusted_origins.lend_to(&mut request);
+        let (observation, link) = Observation::of_plain_route(&self.settings, &mut request);
+        let mut watch = Watch { observation, settings: Arc::clone(&self.settings), ended: false };
         // The service that was polled ready is called inside the future, where a panic is caught.
         let fresh = self.inner.clone();
         let mut ready = std::mem::replace(&mut self.inner, fresh);
-        Box::pin(async move {
+        let stack = Box::pin(async move {
             let mut handler =
                 pin!(async move { ready.call(Request::from_parts(request, body)).await });
             let caught = poll_fn(|cx| {
@@ -83,14 +71,42 @@ where
                 Ok(response) => response.map(|response| watch.finish(response, None)),
                 Err(panic) => Ok(watch.finish(Response::default(), Some(panic))),
             }
-        })
+        });
+        Box::pin(Protected { stack: Some(stack), link })
+    }
+}
+
+/// All that is inside the layer. If it is dropped while a route in it is at work, it goes on alone.
+struct Protected<F: Future + Send + 'static> {
+    stack: Option<Pin<Box<F>>>,
+    link: Arc<Link>,
+}
+
+impl<E, F: Future<Output = Result<Response, E>> + Send> Future for Protected<F> {
+    type Output = F::Output;
+
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<F::Output> {
+        let stack = self.stack.as_mut().expect("polled after completion");
+        let Poll::Ready(response) = stack.as_mut().poll(cx) else {
+            return self.link.poll_early(cx).map(Ok);
+        };
+        self.stack = None;
+        Poll::Ready(response)
+    }
+}
+
+impl<F: Future + Send> Drop for Protected<F> {
+    fn drop(&mut self) {
+        if let Some(stack) = self.stack.take() {
+            self.link.finish_alone(async move { drop(stack.await) });
+        }
     }
 }
 
 /// Reports the call as cancelled if it is dropped before it ends.
 struct Watch {
     observation: Observation,
-    options: Arc<Options>,
+    settings: Arc<Settings>,
     ended: bool,
 }
 
@@ -98,12 +114,12 @@ impl Watch {
     fn finish(&mut self, mut response: Response, panic: Option<Internal>) -> Response {
         let unsettled = response.extensions_mut().remove::<Arc<Unsettled>>();
         if let Some(error) = panic.or_else(|| unsettled?.take()) {
-            let reply = self.observation.settle(&self.options, &error, &[]);
+            let reply = self.observation.settle(&self.settings, &error, &[]);
             response.extensions_mut().insert(Code(reply.code));
             replace_content(&mut response, to_response(reply));
         }
         let code = response.extensions().get().and_then(|Code(code)| *code);
-        self.observation.answered(&self.options, response.status(), code);
+        self.observation.answered(&self.settings, response.status(), code);
         self.ended = true;
         response
     }
@@ -122,8 +138,7 @@ fn replace_content(response: &mut Response, new: Response) {
 impl Drop for Watch {
     fn drop(&mut self) {
         if !self.ended {
-            self.observation.abandon();
-            self.observation.cancelled(&self.options);
+            self.observation.dropped(&self.settings, None);
         }
     }
 }

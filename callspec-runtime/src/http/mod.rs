@@ -1,9 +1,10 @@
-//! The HTTP surface: routes and documents on an axum `Router`, and the same edge for plain routes.
+//! The HTTP surface: routes on an axum `Router`, and the same edge for plain routes.
 
 pub(crate) mod documents;
+mod events;
 mod layer;
-mod mount;
 pub(crate) mod response;
+pub(crate) mod routing;
 mod service;
 
 pub use layer::{Edge, EdgeLayer};

@@ -3,24 +3,47 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::body::Body;
-use axum::http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use axum::http::{HeaderValue, StatusCode};
 use axum::response::{IntoResponse, Response};
+use http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
+use http::{HeaderValue, StatusCode};
 
 use crate::failure::{Envelope, Failure, FailureEnum, Fault, Internal, err};
-use crate::pipeline::{log_unhandled, random_trace_id};
+use crate::pipeline::{Answer, Content, log_unhandled, random_trace_id};
+use crate::route::{AuthRejection, Scheme};
 
 pub(crate) const JSON: HeaderValue = HeaderValue::from_static("application/json");
 
-pub(crate) fn to_response(reply: Envelope) -> Response {
-    let mut response = Response::new(Body::from(reply.body));
-    *response.status_mut() = reply.status;
+pub(crate) fn answer_to_response(answer: Answer) -> Response {
+    let mut response = match answer.content {
+        Content::Whole(envelope) => to_response(envelope),
+        Content::Stream(body) => Response::new(body),
+    };
+    if !answer.headers.is_empty() {
+        response.headers_mut().extend(answer.headers);
+    }
+    response
+}
+
+/// Keeps a 401 from asking for a bearer token where none would do.
+pub(crate) fn challenge(response: &mut Response, schemes: &[Scheme]) {
+    let challenge = match schemes.first() {
+        _ if schemes.contains(&Scheme::Bearer) => return,
+        Some(Scheme::Cookie(_)) => r#"Cookie realm="api""#,
+        Some(_) => r#"ApiKey realm="api""#,
+        None => return,
+    };
+    response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static(challenge));
+}
+
+pub(crate) fn to_response(envelope: Envelope) -> Response {
+    let mut response = Response::new(Body::from(envelope.body));
+    *response.status_mut() = envelope.status;
     let headers = response.headers_mut();
     headers.insert(CONTENT_TYPE, JSON);
-    if reply.status == StatusCode::UNAUTHORIZED {
+    if envelope.status == StatusCode::UNAUTHORIZED {
         headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static(r#"Bearer realm="api""#));
     }
-    if let Some(wait) = reply.retry_after {
+    if let Some(wait) = envelope.retry_after {
         headers.insert(
             RETRY_AFTER,
             wait.as_secs().saturating_add(u64::from(wait.subsec_nanos() > 0)).into(),
@@ -56,8 +79,8 @@ impl Drop for Unsettled {
 
 /// The `IntoResponse` of every failure type.
 pub fn respond(fault: &dyn Fault) -> Response {
-    let (reply, unsettled) = match Envelope::failure(fault) {
-        Ok(reply) => (reply, None),
+    let (envelope, unsettled) = match Envelope::failure(fault) {
+        Ok(envelope) => (envelope, None),
         Err(error) => {
             let trace_id = random_trace_id();
             (
@@ -66,8 +89,8 @@ pub fn respond(fault: &dyn Fault) -> Response {
             )
         }
     };
-    let code = Code(reply.code);
-    let mut response = to_response(reply);
+    let code = Code(envelope.code);
+    let mut response = to_response(envelope);
     response.extensions_mut().insert(code);
     if let Some(unsettled) = unsettled {
         response.extensions_mut().insert(Arc::new(unsettled));
@@ -78,6 +101,12 @@ pub fn respond(fault: &dyn Fault) -> Response {
 impl<E: Fault> IntoResponse for Failure<E> {
     fn into_response(self) -> Response {
         respond(self.fault())
+    }
+}
+
+impl<U> IntoResponse for AuthRejection<U> {
+    fn into_response(self) -> Response {
+        self.0.into_response()
     }
 }
 

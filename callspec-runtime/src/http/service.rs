@@ -1,30 +1,27 @@
-//! The tower service of one route, and the replies for requests that reach no route.
+//! The tower service of one route.
 
 use std::convert::Infallible;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use axum::Router;
 use axum::extract::Request;
-use axum::http::header::ALLOW;
-use axum::http::request::Parts;
-use axum::http::{HeaderValue, Method, StatusCode};
 use axum::response::Response;
-use axum::routing::any;
-use percent_encoding::percent_decode_str;
+use http::StatusCode;
+use http::header::CONTENT_TYPE;
 use tower::Service;
 
-use super::response::to_response;
-use crate::failure::{Envelope, err};
-use crate::pipeline::{Endpoint, Observation, Running};
-use crate::{Options, Surface};
-
-/// `ROUTE_NOT_FOUND` repeats at most this many characters of the name that was asked for.
-const MAX_NAME: usize = 256;
+use super::events::ServerSentEvents;
+use super::response::{answer_to_response, challenge};
+use crate::pipeline::{Answer, Arrival, Endpoint, Running, Source, Surface};
+use crate::route::RouteDef;
 
 #[derive(Clone)]
-pub(super) struct RouteService(pub(super) Arc<Endpoint>);
+pub(super) struct RouteService {
+    pub(super) endpoint: Arc<Endpoint>,
+    /// Whether it stands at the route's REST path, and not at its name.
+    pub(super) is_rest: bool,
+}
 
 impl Service<Request> for RouteService {
     type Response = Response;
@@ -36,82 +33,42 @@ impl Service<Request> for RouteService {
     }
 
     fn call(&mut self, request: Request) -> RouteFuture {
-        let (request, body) = request.into_parts();
-        if request.method == Method::POST {
-            RouteFuture::Running(Running::start(Arc::clone(&self.0), Surface::Http, request, body))
-        } else {
-            RouteFuture::Refused(Some(wrong_method(
-                &self.0.options,
-                &request,
-                self.0.def.name,
-                "POST",
-            )))
-        }
+        let (def, (request, body)) = (self.endpoint.def, request.into_parts());
+        let (source, success) = match def.rest {
+            Some(rest) if self.is_rest => (Source::Rest(body), rest.success()),
+            _ => (Source::Body(body), StatusCode::OK),
+        };
+        let framing = def.events.map(|_| Box::new(ServerSentEvents) as _);
+        let arrival = Arrival { surface: Surface::Http, request, source, framing };
+        RouteFuture { running: Running::start(Arc::clone(&self.endpoint), arrival), def, success }
     }
 }
 
-#[allow(clippy::large_enum_variant, reason = "a box would cost every call an allocation")]
-pub(super) enum RouteFuture {
-    Running(Running),
-    Refused(Option<Response>),
+pub(super) struct RouteFuture {
+    running: Running,
+    def: &'static RouteDef,
+    success: StatusCode,
 }
 
 impl Future for RouteFuture {
     type Output = Result<Response, Infallible>;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        match self.get_mut() {
-            Self::Running(running) => {
-                Pin::new(running).poll(cx).map(|reply| Ok(to_response(reply)))
-            }
-            Self::Refused(response) => {
-                Poll::Ready(Ok(response.take().expect("polled after completion")))
-            }
+        let Self { running, def, success } = self.get_mut();
+        running.poll(cx, |answer| write(answer, def, *success)).map(Ok)
+    }
+}
+
+fn write(answer: Answer, def: &RouteDef, success: StatusCode) -> Response {
+    let mut response = answer_to_response(answer);
+    match response.status() {
+        StatusCode::OK if success == StatusCode::NO_CONTENT => {
+            response.headers_mut().remove(CONTENT_TYPE);
+            (*response.status_mut(), *response.body_mut()) = (success, ().into());
         }
+        StatusCode::OK => *response.status_mut() = success,
+        StatusCode::UNAUTHORIZED => challenge(&mut response, def.schemes),
+        _ => {}
     }
-}
-
-pub(super) fn wrong_method(
-    options: &Options,
-    request: &Parts,
-    name: &'static str,
-    allow: &'static str,
-) -> Response {
-    let mut response =
-        not_found(options, request, Some(name), name.to_owned(), StatusCode::METHOD_NOT_ALLOWED);
-    response.headers_mut().insert(ALLOW, HeaderValue::from_static(allow));
     response
-}
-
-/// These are routes and not a fallback, which would replace the host's when merged, and be lost
-/// when nested.
-pub(super) fn unknown_routes(base: &str, options: &Arc<Options>) -> Router {
-    let (options, prefix) = (Arc::clone(options), format!("{base}/"));
-    let refuse = any(async move |request: Parts| {
-        let asked =
-            percent_decode_str(request.uri.path().strip_prefix(&prefix).unwrap_or_default());
-        let name = asked.decode_utf8_lossy().chars().take(MAX_NAME).collect();
-        not_found(&options, &request, None, name, StatusCode::NOT_FOUND)
-    });
-    let router = Router::new().route(&format!("{base}/{{*route}}"), refuse.clone());
-    // `/` itself is left to the host, which is likely to have a page there.
-    if base.is_empty() {
-        router
-    } else {
-        router.route(base, refuse.clone()).route(&format!("{base}/"), refuse)
-    }
-}
-
-fn not_found(
-    options: &Options,
-    request: &Parts,
-    route: Option<&'static str>,
-    asked: String,
-    status: StatusCode,
-) -> Response {
-    let reply = Envelope::failure(&err::RouteNotFound { route: asked })
-        .expect("a string can always be serialized");
-    Observation::of_route(options, Surface::Http, request, route)
-        .answered(options, status, reply.code);
-    to_response(Envelope { status, ..reply })
 }

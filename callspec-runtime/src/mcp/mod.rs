@@ -24,34 +24,36 @@ use std::sync::Arc;
 
 use axum::Router;
 
-use crate::Options;
-use crate::api::{Api, Problems};
+use crate::api::{Api, Problems, Visibility};
 use crate::http::documents::RESERVED;
-use crate::pipeline::Endpoint;
+use crate::pipeline::{Endpoint, Settings};
 use server::{McpService, Server};
 pub use settings::Mcp;
 
 /// Where the endpoint is under the base path, if there is one.
-fn path<'a>(api: &Api, options: &'a Options) -> Option<&'a str> {
+fn path<'a>(api: &Api, mcp: &'a Mcp) -> Option<&'a str> {
     let has_tools = api.routes.iter().any(|route| route.def.tool.is_some());
-    options.mcp.path.as_deref().filter(|_| has_tools)
+    mcp.path.as_deref().filter(|_| has_tools)
 }
 
 /// Private tools count too, so that a change of visibility cannot break a spec.
-pub(crate) fn check(api: &Api, options: &Options, problems: &mut Problems) {
-    problems.0.extend_from_slice(&options.mcp.mistakes);
-    let Some(path) = path(api, options) else { return };
+pub(crate) fn check(api: &Api, mcp: &Mcp, docs: bool, problems: &mut Problems) {
+    problems.0.extend_from_slice(&mcp.mistakes);
+    let Some(path) = path(api, mcp) else { return };
 
     api.reserve(path, "the MCP endpoint", "move the endpoint with `Mcp::path`", problems);
     for (name, surface) in RESERVED {
-        if options.docs && path.split('/').next() == Some(name) {
+        if docs && path.split('/').next() == Some(name) {
             problems.0.push(format!(
                 "the MCP endpoint and {surface} are both under `{}/{name}`: give `Mcp::path` another path",
                 api.base,
             ));
         }
     }
+}
 
+/// What must hold whatever the options.
+pub(crate) fn check_tools(api: &Api, problems: &mut Problems) {
     let mut named = HashMap::new();
     for def in api.routes.iter().map(|route| route.def) {
         let Some(tool) = def.tool else { continue };
@@ -66,9 +68,15 @@ pub(crate) fn check(api: &Api, options: &Options, problems: &mut Problems) {
 }
 
 /// `endpoints` are in the order of the routes of `api`.
-pub(crate) fn router(api: &Api, endpoints: &[Arc<Endpoint>], options: &Arc<Options>) -> Router {
-    let Some(path) = path(api, options) else { return Router::new() };
-    let service = McpService(Arc::new(Server::new(api, endpoints, options)));
+pub(crate) fn router(
+    api: &Api,
+    endpoints: &[Arc<Endpoint>],
+    mcp: &Mcp,
+    visibility: Visibility,
+    settings: &Arc<Settings>,
+) -> Router {
+    let Some(path) = path(api, mcp) else { return Router::new() };
+    let service = McpService(Arc::new(Server::new(api, endpoints, mcp, visibility, settings)));
     Router::new()
         .route_service(&format!("{}/{path}", api.base), service.clone())
         .route_service(&format!("{}/{path}/", api.base), service)

@@ -16,17 +16,19 @@ use rmcp::ErrorData;
 use rmcp::model::ErrorCode;
 use tower::Service;
 
+use super::Mcp;
 use super::answers::Answers;
 use super::message::{self, Message, Refusal, excerpt};
 use super::revision::Era;
 use super::tool::Tool;
-use crate::api::Api;
+use crate::api::{Api, Visibility};
+use crate::code;
 use crate::failure::{Envelope, err};
-use crate::http::response::to_response;
+use crate::http::response::{answer_to_response, to_response};
 use crate::pipeline::Stop;
 use crate::pipeline::body::{Limits, receive};
-use crate::pipeline::{Endpoint, Observation};
-use crate::{Options, Surface, code};
+use crate::pipeline::unread::Leftover;
+use crate::pipeline::{Answer, Content, Endpoint, Observation, Settings, Surface};
 
 /// The route under which a request that calls no tool is logged.
 const LABEL: &str = "mcp";
@@ -39,7 +41,8 @@ pub(super) struct Server {
     answers: Answers,
     /// Enough for the tool that takes the most. The pipeline then holds each to its own limit.
     limits: Limits,
-    options: Arc<Options>,
+    mcp: Mcp,
+    settings: Arc<Settings>,
 }
 
 /// What a request asks for.
@@ -49,31 +52,42 @@ enum Action<'a> {
 }
 
 impl Server {
-    pub(super) fn new(api: &Api, endpoints: &[Arc<Endpoint>], options: &Arc<Options>) -> Self {
+    pub(super) fn new(
+        api: &Api,
+        endpoints: &[Arc<Endpoint>],
+        mcp: &Mcp,
+        visibility: Visibility,
+        settings: &Arc<Settings>,
+    ) -> Self {
         let (mut tools, mut list, mut largest) = (BTreeMap::new(), Vec::new(), 0);
         for (route, endpoint) in api.routes.iter().zip(endpoints) {
             if let Some(marked) = route.def.tool
-                && options.visibility.shows(route.def.scope)
+                && visibility.shows(route.def.scope)
             {
                 let (tool, entry) = Tool::new(route, marked, Arc::clone(endpoint));
                 tools.insert(marked.name, tool);
                 list.push(entry);
-                largest = largest.max(route.def.body_limit.unwrap_or(options.body_limit));
+                largest = largest.max(route.def.body_limit.unwrap_or(settings.body_limit));
             }
         }
         list.sort_by(|one, other| one.name.cmp(&other.name));
         Self {
             tools,
-            answers: Answers::new(&api.info, options.mcp.instructions.as_deref(), list),
-            limits: Limits { bytes: largest.saturating_add(OVERHEAD), time: options.body_timeout },
-            options: Arc::clone(options),
+            answers: Answers::new(&api.info, mcp.instructions.as_deref(), list),
+            limits: Limits { bytes: largest.saturating_add(OVERHEAD), time: settings.body_timeout },
+            mcp: mcp.clone(),
+            settings: Arc::clone(settings),
         }
     }
 
     async fn serve(&self, request: Parts, mut body: Body) -> Response {
         let bytes = match self.receive(&request, &mut body).await {
             Ok(bytes) => bytes,
-            Err(Stop::Refused(reply)) => return self.answer(&request, reply),
+            Err(Stop::Refused(reply)) => {
+                let mut response = self.answer(&request, reply);
+                Leftover::of(&request, body).announce(response.headers_mut());
+                return response;
+            }
             Err(Stop::Failed(_)) => unreachable!("the builtins can always be serialized"),
         };
         let message = match Message::read(&bytes) {
@@ -89,12 +103,19 @@ impl Server {
         };
         match self.action(&request, &message) {
             Ok(Action::Call(tool, era)) => {
-                let reply = tool.call(request, &bytes, message.params.arguments).await;
-                if reply.code == Some(code::UNAUTHORIZED) {
-                    return self.challenge(reply);
-                }
-                let body = tool.response(id, self.answers.preamble(era), &reply);
-                to_response(Envelope { status: StatusCode::OK, body, ..reply })
+                let write = |Answer { headers, content }| match content {
+                    Content::Whole(reply) if reply.code == Some(code::UNAUTHORIZED) => {
+                        self.challenge(reply)
+                    }
+                    Content::Whole(reply) => {
+                        let body = tool.response(id, self.answers.preamble(era), &reply);
+                        let content =
+                            Content::Whole(Envelope { status: StatusCode::OK, body, ..reply });
+                        answer_to_response(Answer { headers, content })
+                    }
+                    content => answer_to_response(Answer { headers, content }),
+                };
+                tool.call(request, &bytes, message.params.arguments).respond(write).await
             }
             Ok(Action::Answer(result)) => {
                 let write = |json: &mut Vec<u8>| json.extend_from_slice(result.as_bytes());
@@ -106,7 +127,7 @@ impl Server {
 
     /// Until there is a message, a refusal has the same envelope as on any other path.
     async fn receive(&self, request: &Parts, body: &mut Body) -> Result<Bytes, Stop> {
-        self.options.mcp.gate.admit(request).map_err(|forbidden| Stop::new(&forbidden))?;
+        self.mcp.gate.admit(request).map_err(|forbidden| Stop::new(&forbidden))?;
         if request.method != Method::POST {
             let no_stream = Stop::new(&err::RouteNotFound { route: LABEL.to_owned() });
             return Err(no_stream.with_status(StatusCode::METHOD_NOT_ALLOWED));
@@ -136,7 +157,7 @@ impl Server {
     /// Clients look for a 401, and not for a tool's error, to know that they must get a token.
     fn challenge(&self, reply: Envelope) -> Response {
         let mut response = to_response(reply);
-        if let Some(challenge) = &self.options.mcp.challenge {
+        if let Some(challenge) = &self.mcp.challenge {
             response.headers_mut().insert(WWW_AUTHENTICATE, challenge.clone());
         }
         response
@@ -153,8 +174,8 @@ impl Server {
     }
 
     fn log(&self, request: &Parts, status: StatusCode, code: Option<&'static str>) {
-        let observation = Observation::of_route(&self.options, Surface::Mcp, request, Some(LABEL));
-        observation.answered(&self.options, status, code);
+        let observation = Observation::of_route(&self.settings, Surface::Mcp, request, Some(LABEL));
+        observation.answered(&self.settings, status, code);
     }
 }
 

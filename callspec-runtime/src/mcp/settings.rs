@@ -3,7 +3,7 @@
 use axum::http::HeaderValue;
 
 use super::gate::Gate;
-use crate::api::is_plain_path;
+use crate::api::paths::is_plain_path;
 
 /// The settings of the MCP endpoint, for [`Options::mcp`](crate::Options::mcp).
 ///

@@ -1,12 +1,9 @@
 //! A route as a tool: from arguments to its body, and from its reply to a result.
 
-use std::pin::Pin;
 use std::sync::{Arc, LazyLock};
-use std::task::{Context, Poll};
 
-use axum::body::{Body, Bytes, HttpBody};
+use axum::body::Bytes;
 use axum::http::request::Parts;
-use http_body::{Frame, SizeHint};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
@@ -18,8 +15,8 @@ use crate::api::ApiRoute;
 use crate::err::ValidationError;
 use crate::failure::Envelope;
 use crate::input::{self, Check};
-use crate::pipeline::{Endpoint, Running};
-use crate::{Surface, route, text};
+use crate::pipeline::{Arrival, Endpoint, Running, Source, Surface};
+use crate::{route, text};
 
 /// Room for the punctuation of a result.
 const FRAME: usize = 96;
@@ -50,12 +47,11 @@ impl Tool {
         message: &Bytes,
         arguments: Option<&RawValue>,
     ) -> Running {
-        let share = |json: &str| Body::from(message.slice_ref(json.as_bytes()));
-        let body = match (arguments.map_or("", RawValue::get), self.wraps_input) {
-            (json, false) => share(json),
-            (json, true) => unwrap(json).map_or_else(|error| Body::new(Invalid(error)), share),
-        };
-        Running::start(Arc::clone(&self.endpoint), Surface::Mcp, request, body)
+        let json = arguments.map_or("", RawValue::get);
+        let json = if self.wraps_input { unwrap(json) } else { Ok(json) };
+        let source = Source::Json(json.map(|json| message.slice_ref(json.as_bytes())));
+        let arrival = Arrival { surface: Surface::Mcp, request, source, framing: None };
+        Running::start(Arc::clone(&self.endpoint), arrival)
     }
 
     /// The text is always the body that HTTP would send. A failure has no structured content,
@@ -99,26 +95,5 @@ fn unwrap(arguments: &str) -> Result<&str, ValidationError> {
         Ok(Wrapper { input }) if arguments.starts_with('{') => Ok(input.get()),
         _ => Err((CHECK.read(arguments.as_bytes(), &mut None::<IgnoredAny>).err())
             .unwrap_or_else(|| input::at_root("must have `input` once"))),
-    }
-}
-
-/// A body that is refused when the pipeline comes to read it, and so not before the caller is
-/// authenticated and the guards have passed.
-struct Invalid(ValidationError);
-
-impl HttpBody for Invalid {
-    type Data = Bytes;
-    type Error = ValidationError;
-
-    fn poll_frame(
-        self: Pin<&mut Self>,
-        _: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, ValidationError>>> {
-        Poll::Ready(Some(Err(self.0.clone())))
-    }
-
-    /// Otherwise the `Content-Length` of the whole message would be held against the route's limit.
-    fn size_hint(&self) -> SizeHint {
-        SizeHint::with_exact(0)
     }
 }

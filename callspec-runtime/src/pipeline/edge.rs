@@ -1,5 +1,6 @@
 //! The one place where an internal error becomes a reply.
 
+use std::future::poll_fn;
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::pin::Pin;
@@ -7,16 +8,20 @@ use std::task::{Context, Poll};
 
 use tracing::Level;
 
-use super::{CallInfo, random_trace_id};
-use crate::Options;
-use crate::failure::{Envelope, ErrorCode, Internal};
+use super::kinds::Closed;
+use super::{CallInfo, Settings, Stop, builtin, random_trace_id};
+use crate::failure::{Envelope, ErrorCode, FailureEnum, Internal};
 
 /// The domain codes of a route, by the type that declares them.
 pub(super) type Declared = &'static [&'static [ErrorCode]];
 
-impl Options {
+impl Settings {
     /// Offers the error to `handle_unhandled`. If that has no answer, captures and logs it.
     pub(super) fn settle(&self, error: &Internal, call: &CallInfo, declared: Declared) -> Envelope {
+        // A helper that returns any error may pass on that the caller has gone, which is no fault.
+        if let Some(closed @ Closed(None)) = error.downcast_ref() {
+            return builtin(closed.to_failure().fault());
+        }
         let handled = self.handle_unhandled.as_ref().and_then(|hook| {
             let answer = || hook(error, call).and_then(|failure| failure.envelope(declared));
             self.hook("handle_unhandled", call, answer)?
@@ -86,7 +91,7 @@ pub(crate) fn log_unhandled(error: &Internal, call: Option<&CallInfo>, trace_id:
     }
 }
 
-fn catching<T>(run: impl FnOnce() -> T) -> Result<T, Internal> {
+pub(super) fn catching<T>(run: impl FnOnce() -> T) -> Result<T, Internal> {
     panic::catch_unwind(AssertUnwindSafe(run)).map_err(|payload| Internal::from_panic(&*payload))
 }
 
@@ -96,4 +101,13 @@ pub(crate) fn poll_catching<F: Future + ?Sized>(
     cx: &mut Context<'_>,
 ) -> Poll<Result<F::Output, Internal>> {
     catching(|| future.poll(cx))?.map(Ok)
+}
+
+/// Runs a step of a call, and turns its panic into an internal error.
+pub(super) fn caught<T, F: Future<Output = Result<T, Stop>> + ?Sized>(
+    mut step: Pin<&mut F>,
+) -> impl Future<Output = Result<T, Stop>> + Unpin {
+    poll_fn(move |cx| {
+        poll_catching(step.as_mut(), cx).map(|caught| caught.map_err(Stop::Failed)?)
+    })
 }

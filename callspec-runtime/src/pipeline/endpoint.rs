@@ -1,40 +1,52 @@
 //! A mounted route, with its state's type erased, for surfaces to call.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use axum::body::Body;
-use axum::http::request::Parts;
-
-use super::body::Limits;
-use super::call::Site;
-use super::{Call, Defined, Pending};
-use crate::Options;
-use crate::input::Check;
+use super::admit::{Admitting, Applicant, Site};
+use super::around::Wrapper;
+use super::{Defined, Intake, Settings};
 use crate::route::RouteDef;
 
 pub(crate) struct Endpoint {
     pub(crate) def: &'static RouteDef,
-    pub(crate) options: Arc<Options>,
-    start: Box<dyn Fn(Parts, Body) -> Pending + Send + Sync>,
+    pub(crate) settings: Arc<Settings>,
+    /// The outermost comes first.
+    pub(super) wrappers: Vec<Box<dyn Wrapper>>,
+    /// How many of its calls go on without their callers.
+    pub(super) abandoned: AtomicUsize,
+    admit: Box<dyn Fn(Applicant) -> Admitting + Send + Sync>,
 }
 
 impl Endpoint {
     pub(crate) fn new<S: Send + Sync + 'static>(
-        Defined { def, serve }: Defined<S>,
-        check: Arc<Check>,
-        state: Arc<S>,
-        options: Arc<Options>,
+        Defined { def, admit, wrappers }: Defined<S>,
+        intake: Intake,
+        state: &Arc<S>,
     ) -> Self {
-        let limits = Limits {
-            bytes: def.body_limit.unwrap_or(options.body_limit),
-            time: options.body_timeout,
-        };
-        let site = Arc::new(Site { state, check, limits });
-        let start = move |request, body| serve(Call { request, body, site: Arc::clone(&site) });
-        Self { def, options, start: Box::new(start) }
+        let settings = Arc::clone(&intake.settings);
+        let site = Arc::new(Site { state: Arc::clone(state), intake });
+        Self {
+            def,
+            settings,
+            wrappers: wrappers.into_iter().map(|bind| bind(Arc::clone(state))).collect(),
+            abandoned: AtomicUsize::new(0),
+            admit: Box::new(move |applicant| admit(applicant, Arc::clone(&site))),
+        }
     }
 
-    pub(super) fn start(&self, request: Parts, body: Body) -> Pending {
-        (self.start)(request, body)
+    pub(super) fn admit(&self, applicant: Applicant) -> Admitting {
+        (self.admit)(applicant)
+    }
+
+    /// Whether so much work is left over from callers who have gone that it takes no more.
+    pub(super) fn is_overrun(&self) -> bool {
+        self.abandoned.load(Ordering::Relaxed) >= self.settings.abandoned_limit
+    }
+
+    /// Whether a call is dropped when its caller goes. Wrappers always run to their end, so under
+    /// them only the resolver of a `cancellable` route is stopped.
+    pub(super) fn drops_abandoned(&self) -> bool {
+        self.def.cancellable && self.wrappers.is_empty()
     }
 }

@@ -4,6 +4,7 @@
 //! there are two checks. [`Guard`] is the one that holds, at the mount. [`declared`] tries the state
 //! that the route's parameters suggest, so that the error usually underlines the parameter instead.
 
+use std::any::TypeId;
 use std::marker::PhantomData;
 
 use axum::extract::FromRequestParts;
@@ -11,8 +12,11 @@ use axum::http::request::Parts;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
+use super::Stop;
+use super::kinds::Headers;
 use crate::failure::{DeclaredOn, FailureEnum};
-use crate::pipeline::Stop;
+use crate::route::HeadersType;
+use crate::schema::InputType;
 
 /// A route's guards, as a list `(A, (B, ()))`.
 pub trait Guards<S, F>: Sized + Send + 'static {
@@ -110,6 +114,11 @@ impl<G: DeserializeOwned + JsonSchema, S> Probe<G, S> {
     pub const KIND: LikeABody = LikeABody;
 }
 
+impl<T: DeserializeOwned + JsonSchema + 'static, S> Probe<Headers<T>, S> {
+    pub const HEADERS: Option<HeadersType> =
+        Some(HeadersType { input: InputType::of::<T>(), id: TypeId::of::<T>() });
+}
+
 #[derive(Debug)]
 pub struct LikeABody;
 
@@ -117,6 +126,7 @@ pub struct LikeABody;
 pub trait Unknown {
     const REJECTION: () = ();
     const KIND: () = ();
+    const HEADERS: Option<HeadersType> = None;
 }
 
 impl<G, S> Unknown for Probe<G, S> {}

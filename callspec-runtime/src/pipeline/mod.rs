@@ -1,29 +1,63 @@
-//! The life of a call, the same on every surface: authenticate, extract, validate, resolve, catch,
-//! capture and log.
+//! The life of a call, the same on every surface.
 //!
-//! [`Call::run`] takes the first four steps. [`Running`] polls it, and hands what comes out to the
-//! edge.
+//! A surface hands an [`Arrival`] to an [`Endpoint`], and polls the [`Running`] call that it gets:
+//!
+//! 1. [`admit`] authenticates, runs the guards, and reads and checks the input.
+//! 2. [`around`] runs the wrappers, if there are any, and then the [`resolver`].
+//! 3. [`edge`] turns an internal error into a trace id.
+//! 4. [`observe`] logs the call.
+//!
+//! [`work`] takes a call through those steps, whether or not its caller stays. [`kinds`] has all that
+//! a route can take and give beside JSON.
 
-mod abandoned;
+mod admit;
+mod around;
+mod attendance;
 pub(crate) mod body;
-mod call;
 mod capture;
 mod edge;
 mod endpoint;
 mod guard;
+mod intake;
+pub(crate) mod kinds;
+mod lifecycle;
+mod link;
 mod observe;
+mod pending;
+mod report;
+mod resolver;
 mod running;
+mod settings;
+mod span;
 mod stop;
+pub(crate) mod unread;
+mod work;
 
-pub use abandoned::drain;
-use call::{Call, Pending};
-pub use call::{Defined, Resolve, State, define};
+pub use admit::Defined;
+pub use around::{Around, Call, Reply};
 pub(crate) use capture::random_trace_id;
 pub use capture::{ConsoleCapture, ErrorCapture};
 pub(crate) use edge::{log_unhandled, poll_catching};
 pub(crate) use endpoint::Endpoint;
-pub use guard::{Guard, Probe, Unknown, declared};
+pub(crate) use intake::{Intake, Readers, Source};
+pub use lifecycle::{Stopping, drain};
+pub(crate) use link::Link;
 pub(crate) use observe::Observation;
-pub use observe::{CallInfo, CallReport, Outcome, Surface};
-pub(crate) use running::Running;
+pub use report::{CallInfo, CallReport, Outcome, Surface};
+pub(crate) use running::{Answer, Arrival, Content, Running};
+pub(crate) use settings::Settings;
 pub use stop::Stop;
+pub(crate) use stop::builtin;
+
+/// What generated code names.
+pub mod expansion {
+    pub use super::admit::{Defined, State, define};
+    pub use super::around::Around;
+    pub use super::guard::{Guard, Probe, Unknown, declared};
+    pub use super::resolver::{Output, Resolve};
+}
+
+/// No lock here is held across code that could leave its value half changed.
+fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

@@ -1,194 +1,137 @@
 //! What is recorded about every call: a span, one log event, and `on_call`.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use axum::extract::{MatchedPath, OriginalUri};
-use axum::http::request::Parts;
-use axum::http::{HeaderName, HeaderValue, Method, StatusCode, Uri};
+use http::request::Parts;
+use http::{HeaderValue, StatusCode};
+use tracing::level_filters::{LevelFilter, STATIC_MAX_LEVEL};
 use tracing::span::Entered;
 use tracing::{Level, Span, field};
 
+use super::attendance::Departure;
 use super::edge::Declared;
+use super::report::RouteLabel;
+use super::{CallInfo, CallReport, Link, Outcome, Settings, Surface, span};
+use crate::code;
 use crate::failure::{Envelope, Internal};
-use crate::{Options, code};
-
-static TRACEPARENT: HeaderName = HeaderName::from_static("traceparent");
-
-/// The way by which a call came in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Surface {
-    /// `POST {base}/{route}`, or any other request under the base path.
-    Http,
-    /// An MCP tool call.
-    Mcp,
-    /// A plain axum route behind [`Options::layer`].
-    Plain,
-}
-
-impl Surface {
-    /// A label for metrics.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Http => "http",
-            Self::Mcp => "mcp",
-            Self::Plain => "plain",
-        }
-    }
-}
-
-/// How a call ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Outcome {
-    /// With its output.
-    Success,
-    /// With a domain or builtin failure, or on a plain route with any status from 400.
-    Failure,
-    /// With `INTERNAL_ERROR`.
-    Internal,
-    /// It was dropped unfinished, because the client hung up.
-    Cancelled,
-}
-
-impl Outcome {
-    /// A label for metrics.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Success => "success",
-            Self::Failure => "failure",
-            Self::Internal => "internal",
-            Self::Cancelled => "cancelled",
-        }
-    }
-}
-
-/// What hooks are told about a request. It has no body, token or query string.
-#[derive(Clone)]
-pub struct CallInfo {
-    surface: Surface,
-    method: Method,
-    uri: Uri,
-    route: RouteLabel,
-}
-
-#[derive(Clone)]
-enum RouteLabel {
-    Unknown,
-    Name(&'static str),
-    Pattern(MatchedPath),
-}
-
-impl CallInfo {
-    /// The way by which the call came in.
-    pub fn surface(&self) -> Surface {
-        self.surface
-    }
-
-    /// The HTTP method.
-    pub fn method(&self) -> &Method {
-        &self.method
-    }
-
-    /// The whole path as the caller wrote it, so not a label for metrics.
-    pub fn path(&self) -> &str {
-        self.uri.path()
-    }
-
-    /// The route's wire name, or a plain route's pattern. It is `None` if nothing matched, so
-    /// callers cannot add to the values that it takes.
-    pub fn route(&self) -> Option<&str> {
-        match &self.route {
-            RouteLabel::Unknown => None,
-            RouteLabel::Name(name) => Some(name),
-            RouteLabel::Pattern(pattern) => Some(pattern.as_str()),
-        }
-    }
-}
-
-impl std::fmt::Debug for CallInfo {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        (f.debug_struct("CallInfo").field("surface", &self.surface).field("method", &self.method))
-            .field("path", &self.path())
-            .field("route", &self.route())
-            .finish()
-    }
-}
-
-/// What [`Options::on_call`] is told when a call has ended.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CallReport<'a> {
-    /// The way by which the call came in.
-    pub surface: Surface,
-    /// As [`CallInfo::route`], so safe as a label for metrics.
-    pub route: Option<&'a str>,
-    /// From the arrival of the headers until the reply was ready.
-    pub duration: Duration,
-    /// How the call ended.
-    pub outcome: Outcome,
-    /// The code of a failure.
-    pub code: Option<&'static str>,
-    /// The status of the reply, unless the call was cancelled.
-    pub status: Option<StatusCode>,
-    /// Whether the client had hung up by then.
-    pub abandoned: bool,
-}
-
-/// Left in a request by the layer. Whatever observes that request further in takes it over, so a
-/// layer around a whole app does not log a mounted route twice.
-#[derive(Clone, Default)]
-struct TakenOver(Arc<AtomicBool>);
+use crate::route::RouteDef;
 
 /// Watches one call from its start to its end.
+#[derive(Clone)]
 pub(crate) struct Observation {
     call: CallInfo,
     span: Span,
     /// The clock is read only if somebody will hear of the duration.
     started: Option<Instant>,
     traceparent: Option<HeaderValue>,
+    link: Option<Arc<Link>>,
+    /// The status of a success.
+    pub(super) success: StatusCode,
+}
+
+/// How a call ended.
+#[derive(Clone, Copy)]
+struct End {
+    outcome: Outcome,
+    status: Option<StatusCode>,
+    code: Option<&'static str>,
     abandoned: bool,
-    taken_over: Option<TakenOver>,
+    /// What the work came to after its caller had been told otherwise.
+    late_result: Option<&'static str>,
+}
+
+impl End {
+    fn answered(status: StatusCode, code: Option<&'static str>) -> Self {
+        let outcome = match code {
+            Some(code::INTERNAL_ERROR) => Outcome::Internal,
+            None if status.as_u16() < 400 => Outcome::Success,
+            _ => Outcome::Failure,
+        };
+        Self { outcome, status: Some(status), code, abandoned: false, late_result: None }
+    }
+
+    fn unfinished(departure: Departure) -> Self {
+        let outcome = match departure {
+            Departure::HungUp => Outcome::Cancelled,
+            Departure::TimedOut => Outcome::TimedOut,
+            Departure::SentAway => Outcome::Failure,
+        };
+        let told = (departure != Departure::HungUp)
+            .then_some((StatusCode::SERVICE_UNAVAILABLE, code::SERVICE_UNAVAILABLE));
+        let (status, code) = told.unzip();
+        Self { outcome, status, code, abandoned: true, late_result: None }
+    }
 }
 
 impl Observation {
+    /// Takes over from a layer around it, so that a mounted route is not logged twice.
     pub(crate) fn of_route(
-        options: &Options,
+        settings: &Settings,
         surface: Surface,
         request: &Parts,
         route: Option<&'static str>,
     ) -> Self {
-        Self::begin(options, surface, request, route.map_or(RouteLabel::Unknown, RouteLabel::Name))
+        let call =
+            CallInfo::new(surface, route.map_or(RouteLabel::Unknown, RouteLabel::Name), request);
+        let link = request.extensions.get::<Arc<Link>>().cloned();
+        if let Some(link) = &link {
+            link.take_over();
+        }
+        Self::begin(settings, call, route, request, link)
     }
 
-    pub(crate) fn of_plain_route(options: &Options, request: &mut Parts) -> Self {
+    /// For the layer, whose link is left in the request.
+    pub(crate) fn of_plain_route(settings: &Settings, request: &mut Parts) -> (Self, Arc<Link>) {
         let route =
             request.extensions.get().cloned().map_or(RouteLabel::Unknown, RouteLabel::Pattern);
-        let mut observation = Self::begin(options, Surface::Plain, request, route);
-        request.extensions.insert(observation.taken_over.insert(TakenOver::default()).clone());
-        observation
+        let mut call = CallInfo::new(Surface::Plain, route, request);
+        call.request = settings.has_error_hooks().then(|| request.clone().into());
+        let mut observation = Self::begin(settings, call, None, request, None);
+        let link = Arc::new(Link::new(observation.span.clone(), observation.traceparent.clone()));
+        if let Some(outer) = request.extensions.insert(Arc::clone(&link)) {
+            outer.take_over();
+        }
+        observation.link = Some(Arc::clone(&link));
+        (observation, link)
     }
 
-    fn begin(options: &Options, surface: Surface, request: &Parts, route: RouteLabel) -> Self {
-        if let Some(TakenOver(flag)) = request.extensions.get() {
-            flag.store(true, Ordering::Relaxed);
-        }
-        let uri = request.extensions.get().map_or(&request.uri, |OriginalUri(whole)| whole);
-        let call = CallInfo { surface, method: request.method.clone(), uri: uri.clone(), route };
+    fn begin(
+        settings: &Settings,
+        call: CallInfo,
+        name: Option<&str>,
+        request: &Parts,
+        link: Option<Arc<Link>>,
+    ) -> Self {
         // With its `log` feature, tracing would work out the fields of a span that nobody wants.
-        let is_traced = tracing::level_enabled!(Level::INFO);
-        let traceparent = is_traced.then(|| traceparent(request)).flatten();
-        let span = if is_traced { span(&call, request, traceparent) } else { Span::none() };
-        let is_heard = options.on_call.is_some() || options.logging && is_traced;
-        Self {
-            call,
-            span,
-            started: is_heard.then(Instant::now),
-            traceparent: traceparent.cloned(),
-            abandoned: false,
-            taken_over: None,
+        let is_traced = Level::INFO <= STATIC_MAX_LEVEL && Level::INFO <= LevelFilter::current();
+        let traceparent = is_traced.then(|| span::traceparent(request)).flatten().cloned();
+        let span = match &link {
+            _ if !is_traced => Span::none(),
+            // One request is one span, unless an MCP message names another parent than its headers.
+            Some(link) if link.traceparent == traceparent => {
+                span::name(&link.span, name);
+                link.span.clone()
+            }
+            _ => span::open(&call, name, request, traceparent.as_ref()),
+        };
+        let is_heard = settings.on_call.is_some() || settings.logging && is_traced;
+        let started = is_heard.then(Instant::now);
+        Self { call, span, started, traceparent, link, success: StatusCode::OK }
+    }
+
+    pub(super) fn info(&self) -> &CallInfo {
+        &self.call
+    }
+
+    pub(super) fn link(&self) -> Option<&Arc<Link>> {
+        self.link.as_ref()
+    }
+
+    /// Lets hooks see the request.
+    pub(super) fn keep_request(&mut self, request: Option<Parts>) {
+        if let Some(request) = request {
+            self.call.request = Some(request.into());
         }
     }
 
@@ -196,114 +139,90 @@ impl Observation {
         self.span.enter()
     }
 
-    pub(crate) fn abandon(&mut self) {
-        self.abandoned = true;
-    }
-
     pub(crate) fn settle(
         &self,
-        options: &Options,
+        settings: &Settings,
         error: &Internal,
         declared: Declared,
     ) -> Envelope {
-        self.span.in_scope(|| options.settle(error, &self.call, declared))
+        self.span.in_scope(|| settings.settle(error, &self.call, declared))
     }
 
+    /// For a call whose caller has its reply.
     pub(crate) fn answered(
         &self,
-        options: &Options,
+        settings: &Settings,
         status: StatusCode,
         code: Option<&'static str>,
     ) {
-        let outcome = match code {
-            Some(code::INTERNAL_ERROR) => Outcome::Internal,
-            None if status.as_u16() < 400 => Outcome::Success,
-            _ => Outcome::Failure,
-        };
-        self.end(options, outcome, Some(status), code);
+        self.report(settings, &End::answered(status, code));
     }
 
-    pub(crate) fn cancelled(&self, options: &Options) {
-        self.end(options, Outcome::Cancelled, None, None);
+    /// For a call that was stopped before its end.
+    pub(crate) fn dropped(&self, settings: &Settings, departure: Option<Departure>) {
+        self.report(settings, &End::unfinished(departure.unwrap_or(Departure::HungUp)));
     }
 
-    fn end(
+    /// For a call that has run to its end, whether or not its caller stayed.
+    pub(super) fn ended(
         &self,
-        options: &Options,
-        outcome: Outcome,
-        status: Option<StatusCode>,
-        code: Option<&'static str>,
+        settings: &Settings,
+        envelope: &Envelope,
+        departure: Option<Departure>,
+        def: &RouteDef,
     ) {
-        if self.taken_over.as_ref().is_some_and(|TakenOver(flag)| flag.load(Ordering::Relaxed)) {
-            return;
+        let status = if envelope.code.is_none() { self.success } else { envelope.status };
+        let end = End::answered(status, envelope.code);
+        // This is the failure with which a resolver gives up on a caller who has gone.
+        let gave_up = envelope.code == Some(code::SERVICE_UNAVAILABLE)
+            && (def.events.is_some() || def.cancellable);
+        let end = match departure {
+            None => end,
+            Some(departure) if gave_up => End::unfinished(departure),
+            Some(Departure::HungUp) if end.outcome == Outcome::Success => {
+                End { outcome: Outcome::Undelivered, abandoned: true, ..end }
+            }
+            Some(Departure::HungUp) => End { abandoned: true, ..end },
+            Some(departure) => {
+                End { late_result: envelope.code.or(Some("success")), ..End::unfinished(departure) }
+            }
+        };
+        self.report(settings, &end);
+    }
+
+    fn report(&self, settings: &Settings, end: &End) {
+        let (call, End { outcome, status, code, abandoned, .. }) = (&self.call, *end);
+        if call.surface() == Surface::Plain {
+            if self.link.as_ref().is_some_and(|link| link.is_taken_over()) {
+                return;
+            }
+            span::name(&self.span, call.route());
         }
-        let (call, duration) = (&self.call, self.started.map(|started| started.elapsed()));
+        let duration = self.started.map(|started| started.elapsed());
         // It stands outside the span, whose fields would only say the same again.
-        if options.logging {
+        if settings.logging {
             tracing::info!(
                 target: "callspec",
-                method = %call.method,
+                method = %span::conventional_method(call.method()),
                 path = call.path(),
                 route = call.route().map(field::display),
                 status = status.map(|status| status.as_u16()),
                 code = code.map(field::display),
                 duration_us = duration.and_then(|duration| u64::try_from(duration.as_micros()).ok()),
-                abandoned = self.abandoned.then_some(true),
+                abandoned = abandoned.then_some(true),
+                outcome = abandoned.then(|| field::display(outcome.as_str())),
+                late_result = end.late_result.map(field::display),
                 traceparent = self.traceparent.as_ref().and_then(|header| header.to_str().ok()),
             );
         }
-        match status.filter(|_| !self.span.is_disabled()) {
-            // To OpenTelemetry, a 4xx is the caller's error and not the server's.
-            Some(status) if status.is_server_error() => tracing::record_all!(
-                self.span,
-                http.response.status_code = status.as_u16(),
-                otel.status_code = "ERROR",
-                "error.type" = code.unwrap_or("_OTHER"),
-            ),
-            Some(status) => _ = self.span.record("http.response.status_code", status.as_u16()),
-            None => {}
+        if let Some(status) = status.filter(|_| !self.span.is_disabled()) {
+            span::close(&self.span, status, code);
         }
-        if let Some(on_call) = &options.on_call {
-            let (surface, route, abandoned) = (call.surface, call.route(), self.abandoned);
-            let duration = duration.unwrap_or_default();
+        if let Some(on_call) = &settings.on_call {
+            let (surface, route, duration) =
+                (call.surface(), call.route(), duration.unwrap_or_default());
             let report = CallReport { surface, route, duration, outcome, code, status, abandoned };
-            options.hook("on_call", call, || on_call(&report));
+            settings.hook("on_call", call, || on_call(&report));
         }
     }
-}
-
-/// Names that come from the program are recorded with `display`, which spares escaping them.
-fn span(call: &CallInfo, request: &Parts, traceparent: Option<&HeaderValue>) -> Span {
-    let pattern = || request.extensions.get().map_or(call.path(), MatchedPath::as_str);
-    tracing::info_span!(
-        target: "callspec",
-        "call",
-        otel.name = call.route().map(field::display),
-        otel.kind = %"server",
-        otel.status_code = field::Empty,
-        http.request.method = %conventional_method(&call.method),
-        http.route = call.route().map(|_| field::display(pattern())),
-        http.response.status_code = field::Empty,
-        "error.type" = field::Empty,
-        traceparent = traceparent.and_then(|header| header.to_str().ok()),
-    )
-}
-
-/// Callers can make up methods, and OpenTelemetry has one name for all of those.
-fn conventional_method(method: &Method) -> &str {
-    match method.as_str() {
-        known @ ("POST" | "GET" | "HEAD" | "PUT" | "PATCH" | "DELETE" | "OPTIONS" | "TRACE"
-        | "CONNECT") => known,
-        _ => "_OTHER",
-    }
-}
-
-/// The caller chooses this header, so it is recorded only in its proper form and never as our id.
-fn traceparent(request: &Parts) -> Option<&HeaderValue> {
-    request.headers.get(&TRACEPARENT).filter(|header| {
-        let parts = header.as_bytes().split(|byte| *byte == b'-');
-        let lengths =
-            parts.map(|part| part.iter().all(u8::is_ascii_hexdigit).then_some(part.len()));
-        lengths.eq([2, 32, 16, 2].map(Some))
-    })
 }

@@ -1,104 +1,123 @@
-//! A call in progress, which outlives its client.
+//! A call in progress, as a surface sees it.
 
-use std::future::poll_fn;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll, ready};
+use std::time::Duration;
 
 use axum::body::Body;
-use axum::http::request::Parts;
-use tokio::runtime::Handle;
+use axum::response::Response;
+use http::HeaderMap;
+use http::request::Parts;
+use tokio::time::{Sleep, sleep};
 
-use super::abandoned::InFlight;
-use super::{Endpoint, Observation, Pending, Surface, poll_catching};
-use crate::failure::{Envelope, Internal};
-use crate::pipeline::Stop;
+use super::kinds::Framing;
+use super::work::{Progress, Work};
+use super::{Endpoint, Source, Surface};
+use crate::failure::Envelope;
 
-/// The future of a call. It is polled in place, and moves to a task of its own only if it is
-/// dropped halfway, which is what hyper does when the client hangs up.
-pub(crate) struct Running(Option<Work>);
+/// A stream that has nothing to say begins after this long, so that its caller knows that it is there.
+const SILENCE: Duration = Duration::from_secs(1);
 
-struct Work {
-    future: Pending,
-    endpoint: Arc<Endpoint>,
-    observation: Observation,
-    /// Taken when the call first has to wait, before which it cannot be abandoned.
-    in_flight: Option<InFlight>,
+/// A request for one route.
+pub(crate) struct Arrival {
+    pub(crate) surface: Surface,
+    pub(crate) request: Parts,
+    pub(crate) source: Source,
+    /// How the events of a stream are written. Without one, they are left out.
+    pub(crate) framing: Option<Box<dyn Framing>>,
 }
 
-impl Running {
-    pub(crate) fn start(
-        endpoint: Arc<Endpoint>,
-        surface: Surface,
-        request: Parts,
-        body: Body,
-    ) -> Self {
-        let observation =
-            Observation::of_route(&endpoint.options, surface, &request, Some(endpoint.def.name));
-        Self(Some(Work {
-            future: endpoint.start(request, body),
-            endpoint,
-            observation,
-            in_flight: None,
-        }))
+/// What a surface is to send.
+pub(crate) struct Answer {
+    /// They go on top of the surface's own.
+    pub(crate) headers: HeaderMap,
+    pub(crate) content: Content,
+}
+
+pub(crate) enum Content {
+    /// The output or the failure, as JSON.
+    Whole(Envelope),
+    /// Events or a file, whose media type is among the headers.
+    Stream(Body),
+}
+
+impl From<Envelope> for Answer {
+    fn from(envelope: Envelope) -> Self {
+        Self { headers: HeaderMap::new(), content: Content::Whole(envelope) }
     }
 }
 
-impl Future for Running {
-    type Output = Envelope;
+/// A call is polled in place. It moves to a task of its own only if it is answered before its end, or
+/// is dropped halfway, which is what hyper does when the client hangs up.
+pub(crate) struct Running {
+    work: Option<Work>,
+    silence: Option<Pin<Box<Sleep>>>,
+}
 
-    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Envelope> {
-        let work = self.0.as_mut().expect("polled after completion");
-        let result = ready!(work.poll(cx));
-        let reply = work.finish(result);
-        self.0 = None;
-        Poll::Ready(reply)
+impl Running {
+    pub(crate) fn start(endpoint: Arc<Endpoint>, arrival: Arrival) -> Self {
+        Self { work: Some(Work::new(endpoint, arrival)), silence: None }
+    }
+
+    /// The same as [`poll`](Self::poll), as a future.
+    #[cfg(feature = "mcp")]
+    pub(crate) async fn respond(mut self, write: impl Fn(Answer) -> Response) -> Response {
+        std::future::poll_fn(move |cx| self.poll(cx, &write)).await
+    }
+
+    /// `write` is the surface's way to make a response. Under the edge layer, a call that times out
+    /// has two: one for its caller at once, and one for the middleware when the work has ended.
+    pub(crate) fn poll(
+        &mut self,
+        cx: &mut Context<'_>,
+        write: impl Fn(Answer) -> Response,
+    ) -> Poll<Response> {
+        loop {
+            let work = self.work.as_mut().expect("polled after completion");
+            let answer = match work.poll(cx) {
+                Poll::Ready(Progress::Ended(answer)) => {
+                    self.work = None;
+                    answer
+                }
+                Poll::Ready(Progress::CutShort(envelope)) => {
+                    if let Some(link) = work.protecting_link() {
+                        link.respond_early(write(envelope.into()));
+                        continue;
+                    }
+                    self.move_to_task();
+                    envelope.into()
+                }
+                Poll::Pending => {
+                    let answer = ready!(self.poll_beginning(cx));
+                    self.move_to_task();
+                    answer
+                }
+            };
+            return Poll::Ready(write(answer));
+        }
+    }
+
+    /// Ready when a stream has its first event, or its resolver has been silent for a while.
+    fn poll_beginning(&mut self, cx: &mut Context<'_>) -> Poll<Answer> {
+        let Some(work) = &mut self.work else { return Poll::Pending };
+        let Some(channel) = work.channel_to_begin() else { return Poll::Pending };
+        if channel.poll_first_event(cx).is_pending() {
+            ready!(self.silence.get_or_insert_with(|| Box::pin(sleep(SILENCE))).as_mut().poll(cx));
+        }
+        Poll::Ready(work.begin_stream())
+    }
+
+    fn move_to_task(&mut self) {
+        self.work.take().into_iter().for_each(Work::go_on_alone);
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let Some(mut work) = self.0.take() else { return };
-        work.observation.abandon();
-        match Handle::try_current() {
-            Ok(runtime) if work.in_flight.is_some() && !work.endpoint.def.cancellable => {
-                runtime.spawn(work.finish_alone());
-            }
-            _ => work.observation.cancelled(&work.endpoint.options),
+        if let Some(work) = &mut self.work {
+            work.hang_up();
+            self.move_to_task();
         }
-    }
-}
-
-impl Work {
-    fn poll(&mut self, cx: &mut Context<'_>) -> Poll<Result<Vec<u8>, Stop>> {
-        let _span = self.observation.enter();
-        let polled = poll_catching(self.future.as_mut(), cx);
-        if polled.is_pending() {
-            self.in_flight.get_or_insert_with(InFlight::new);
-        }
-        polled.map(|caught| caught.unwrap_or_else(|panic| Err(Stop::Failed(panic))))
-    }
-
-    fn finish(&self, result: Result<Vec<u8>, Stop>) -> Envelope {
-        let Endpoint { def, options, .. } = &*self.endpoint;
-        let reply = match result {
-            Ok(output) => Envelope::success(output),
-            Err(Stop::Refused(reply)) => reply,
-            Err(Stop::Failed(error)) => self.observation.settle(options, &error, def.errors),
-        };
-        self.observation.answered(options, reply.status, reply.code);
-        reply
-    }
-
-    async fn finish_alone(mut self) {
-        let limit = self.endpoint.options.abandoned_timeout;
-        let result =
-            tokio::time::timeout(limit, poll_fn(|cx| self.poll(cx))).await.unwrap_or_else(|_| {
-                let cause = format!(
-                    "the client hung up, and {limit:?} later the resolver was stopped unfinished"
-                );
-                Err(Stop::Failed(Internal::unplaced(cause)))
-            });
-        self.finish(result);
     }
 }

@@ -1,23 +1,25 @@
-//! Bearer tokens: the hook that checks one, and the caller that it yields.
+//! The hook that checks a credential, and the caller that it yields.
 
+use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use axum::extract::FromRequestParts;
-use axum::http::header::AUTHORIZATION;
-use axum::http::request::Parts;
-use axum::response::{IntoResponse, Response};
+use http::request::Parts;
 
-use crate::failure::{DeclaredOn, Failure, FailureEnum, Fault, err};
+use super::{Scheme, TrustedOrigins};
+use crate::failure::{DeclaredOn, Failure, FailureEnum, Fault, Internal, err};
 
-/// Turns a bearer token into the caller, for routes with `auth = Self` and the state `S`.
+/// Turns a credential into the caller, for routes with `auth = Self` and the state `S`.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot authenticate callers with the state `{S}`",
     label = "needs `impl callspec::Authenticate<{S}> for {Self}`"
 )]
 pub trait Authenticate<S>: Sized + Send + 'static {
-    /// The schemes.
-    const SCHEMES: &'static [super::Scheme] = &[super::Scheme::Bearer];
+    /// Where to look for a credential. The first that is present decides, and [`Scheme::of`] tells
+    /// the hook which one that was.
+    const SCHEMES: &'static [Scheme] = &[Scheme::Bearer];
+
     /// `Ok(None)` is a 401. A storage fault is an `Err`, so that it becomes a 500 and not a sign-out.
     fn authenticate(
         token: &str,
@@ -35,25 +37,50 @@ pub struct Auth<U>(pub U);
 
 /// What a route knows of its caller: `Auth<U>`, `Option<Auth<U>>`, or nothing.
 pub trait Caller<S>: Sized + Send + 'static {
-    fn identify(request: &Parts, state: &S) -> impl Future<Output = Result<Self, Failure>> + Send;
+    fn identify(
+        request: &mut Parts,
+        state: &S,
+        trusted: &TrustedOrigins,
+    ) -> impl Future<Output = Result<Self, Failure>> + Send;
 }
 
 impl<S: Sync> Caller<S> for () {
-    async fn identify(_: &Parts, _: &S) -> Result<Self, Failure> {
+    async fn identify(_: &mut Parts, _: &S, _: &TrustedOrigins) -> Result<Self, Failure> {
         Ok(())
     }
 }
 
 impl<S: Sync, U: Authenticate<S>> Caller<S> for Option<Auth<U>> {
-    async fn identify(request: &Parts, state: &S) -> Result<Self, Failure> {
-        let Some(token) = bearer_token(request)? else { return Ok(None) };
-        required(U::authenticate(token, request, state).await?.map(Auth)).map(Some)
+    async fn identify(
+        request: &mut Parts,
+        state: &S,
+        trusted: &TrustedOrigins,
+    ) -> Result<Self, Failure> {
+        let Some(scheme) = Scheme::first(U::SCHEMES, request) else { return Ok(None) };
+        let user = match scheme.token(&request.headers) {
+            Ok(token) => U::authenticate(&token, request, state).await?,
+            Err(_) => None,
+        };
+        match (user, scheme) {
+            // A page cannot clear a stale cookie, so that must not lock it out of open routes.
+            (None, Scheme::Cookie(_)) => Ok(None),
+            (None, _) => Err(err::unauthorized().into()),
+            (Some(user), Scheme::Cookie(_)) => {
+                trusted.admit(request)?;
+                Ok(Some(Auth(user)))
+            }
+            (Some(user), _) => Ok(Some(Auth(user))),
+        }
     }
 }
 
 impl<S: Sync, U: Authenticate<S>> Caller<S> for Auth<U> {
-    async fn identify(request: &Parts, state: &S) -> Result<Self, Failure> {
-        required(Option::identify(request, state).await?)
+    async fn identify(
+        request: &mut Parts,
+        state: &S,
+        trusted: &TrustedOrigins,
+    ) -> Result<Self, Failure> {
+        required(Option::identify(request, state, trusted).await?)
     }
 }
 
@@ -61,20 +88,10 @@ fn required<U>(caller: Option<Auth<U>>) -> Result<Auth<U>, Failure> {
     caller.ok_or_else(|| err::unauthorized().into())
 }
 
-/// Another scheme, such as the `Basic` of a proxy in front, counts as no token.
-fn bearer_token(request: &Parts) -> Result<Option<&str>, err::Unauthorized> {
-    let Some(header) = request.headers.get(AUTHORIZATION) else { return Ok(None) };
-    let Some((scheme, rest)) = header.as_bytes().trim_ascii().split_at_checked("bearer".len())
-    else {
-        return Ok(None);
-    };
-    if !scheme.eq_ignore_ascii_case(b"bearer")
-        || rest.first().is_some_and(|next| !next.is_ascii_whitespace())
-    {
-        return Ok(None);
-    }
-    let token = str::from_utf8(rest.trim_ascii_start()).ok().filter(|token| !token.is_empty());
-    token.map(Some).ok_or_else(err::unauthorized)
+/// The `U` in a [`Caller`], if it has one.
+pub(crate) fn user_in<U: 'static>(caller: &dyn Any) -> Option<&U> {
+    let optional = || caller.downcast_ref::<Option<Auth<U>>>()?.as_ref();
+    caller.downcast_ref().or_else(optional).map(|Auth(user)| user)
 }
 
 /// The caller, while guards may look at it. The route takes it back before its resolver runs.
@@ -87,8 +104,14 @@ impl<C: Send + 'static> Lent<C> {
         lent
     }
 
-    pub(crate) fn take(self) -> C {
-        self.lock().take().expect("guards get only copies of the caller")
+    /// Fails if a guard asked an open route for its caller, whatever that guard then made of it.
+    pub(crate) fn take_back(self) -> Result<C, Internal> {
+        self.lock().take().ok_or_else(|| {
+            Internal::unplaced(
+                "a guard extracts `Auth`, but the route's documents say that it takes no credential: \
+                 set `auth` on the route, or give it an `Option<Auth<_>>` parameter",
+            )
+        })
     }
 
     fn copy(request: &Parts) -> Option<C>
@@ -113,9 +136,16 @@ impl<S: Sync, U: Authenticate<S> + Clone> FromRequestParts<S> for Auth<U> {
     type Rejection = AuthRejection<U>;
 
     async fn from_request_parts(request: &mut Parts, state: &S) -> Result<Self, Self::Rejection> {
-        let caller = match Lent::<Self>::copy(request).map(Some).or_else(|| Lent::copy(request)) {
-            Some(lent) => required(lent),
-            None => Self::identify(request, state).await,
+        let lent = Lent::<Self>::copy(request).map(Some).or_else(|| Lent::copy(request));
+        let caller = if let Some(lent) = lent {
+            required(lent)
+        } else if let Some(open_route) = request.extensions.get::<Lent<()>>() {
+            // `take_back` will notice.
+            *open_route.lock() = None;
+            required(None)
+        } else {
+            let trusted = request.extensions.get().cloned().unwrap_or_default();
+            Self::identify(request, state, &trusted).await
         };
         caller.map_err(|failure| AuthRejection(failure, PhantomData))
     }
@@ -126,7 +156,7 @@ impl<S: Sync, U: Authenticate<S> + Clone> FromRequestParts<S> for Auth<U> {
 /// Of the routes, only those with `auth = U` declare it. So a type alias cannot bring `Auth<U>`
 /// onto a route that the documents call open.
 #[derive(Debug)]
-pub struct AuthRejection<U>(Failure, PhantomData<fn() -> U>);
+pub struct AuthRejection<U>(pub(crate) Failure, PhantomData<fn() -> U>);
 
 /// The failure enum of a route with `auth = U`.
 #[diagnostic::on_unimplemented(
@@ -141,11 +171,5 @@ impl<U, E: Fault> AuthenticatedBy<U> for Failure<E> {}
 impl<U, F: AuthenticatedBy<U>> DeclaredOn<F> for AuthRejection<U> {
     fn declare(self) -> F {
         F::from_builtin(self.0)
-    }
-}
-
-impl<U> IntoResponse for AuthRejection<U> {
-    fn into_response(self) -> Response {
-        self.0.into_response()
     }
 }

@@ -3,6 +3,8 @@
 use std::any::TypeId;
 use std::time::Duration;
 
+use http::StatusCode;
+
 use super::Scheme;
 use crate::document::Scope;
 use crate::failure::ErrorCode;
@@ -93,8 +95,10 @@ pub struct OutputType {
 }
 
 impl OutputType {
-    pub const fn json(schema: SchemaFn) -> Self {
-        Self { schema, is_download: false }
+    /// Refuses, in a constant, a download on a route that must answer in JSON or in events.
+    #[track_caller]
+    pub const fn refuse_download(self, message: &str) {
+        assert!(!self.is_download, "{}", message);
     }
 }
 
@@ -130,6 +134,10 @@ impl Rest {
     /// Whether the fields that are not in the path come from the query, and not from a body.
     pub(crate) fn has_query(self) -> bool {
         matches!(self.method, "GET" | "DELETE")
+    }
+
+    pub(crate) fn success(self) -> StatusCode {
+        StatusCode::from_u16(self.status).expect("statuses are checked at compile time")
     }
 
     pub(crate) fn segments(self) -> impl DoubleEndedIterator<Item = Segment> {

@@ -2,10 +2,12 @@
 
 mod auth;
 mod definition;
+mod origins;
 mod scheme;
 
 pub use auth::{Auth, AuthRejection, Authenticate, AuthenticatedBy};
-pub(crate) use auth::{Caller, Lent};
+pub(crate) use auth::{Caller, Lent, user_in};
 pub use definition::{Access, FileCount, FilePart, HeadersType, OutputType, Rest, RouteDef, Tool};
 pub(crate) use definition::{Segment, dedent, split_doc};
+pub(crate) use origins::TrustedOrigins;
 pub use scheme::Scheme;

@@ -1,4 +1,13 @@
-//! The ways in which a caller can send a credential.
+//! The ways in which a caller can send a credential, and finding one in a request.
+
+use std::borrow::Cow;
+
+use http::HeaderMap;
+use http::header::{AUTHORIZATION, COOKIE};
+use http::request::Parts;
+use percent_encoding::percent_decode;
+
+use crate::failure::err;
 
 /// Where a credential travels. [`Authenticate::SCHEMES`](crate::Authenticate::SCHEMES) lists those
 /// that a caller may use.
@@ -11,4 +20,68 @@ pub enum Scheme {
     Header(&'static str),
     /// The cookie of this name. A call that it authenticates is refused if another site made it.
     Cookie(&'static str),
+}
+
+/// Notes in a request which scheme came. `Bearer` goes without, which spares most calls an allocation.
+#[derive(Clone, Copy)]
+struct Came(Scheme);
+
+impl Scheme {
+    /// In [`authenticate`](crate::Authenticate::authenticate), the scheme by which the token came.
+    pub fn of(request: &Parts) -> Self {
+        request.extensions.get().map_or(Self::Bearer, |Came(scheme)| *scheme)
+    }
+
+    /// The first of `schemes` for which the request has a credential.
+    pub(super) fn first(schemes: &[Self], request: &mut Parts) -> Option<Self> {
+        let first = *schemes.iter().find(|scheme| scheme.find(&request.headers).is_some())?;
+        if first != Self::of(request) {
+            request.extensions.insert(Came(first));
+        }
+        Some(first)
+    }
+
+    /// Whether a script of the caller's own set the credential. A browser sends a cookie by itself.
+    pub(crate) fn is_in_header(self, headers: &HeaderMap) -> bool {
+        !matches!(self, Self::Cookie(_)) && self.find(headers).is_some()
+    }
+
+    /// The credential as text, unless it is empty or garbled.
+    pub(super) fn token(self, headers: &HeaderMap) -> Result<Cow<'_, str>, err::Unauthorized> {
+        let written = self.find(headers).unwrap_or_default();
+        let token = match self {
+            Self::Cookie(_) => percent_decode(written).decode_utf8(),
+            _ => str::from_utf8(written).map(Cow::Borrowed),
+        };
+        token.ok().filter(|token| !token.is_empty()).ok_or_else(err::unauthorized)
+    }
+
+    fn find(self, headers: &HeaderMap) -> Option<&[u8]> {
+        match self {
+            Self::Bearer => bearer(headers),
+            Self::Header(name) => Some(headers.get(name)?.as_bytes().trim_ascii()),
+            Self::Cookie(name) => cookie(headers, name),
+        }
+    }
+}
+
+/// Another scheme, such as the `Basic` of a proxy in front, counts as no token.
+fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
+    let header = headers.get(AUTHORIZATION)?.as_bytes().trim_ascii();
+    let (scheme, rest) = header.split_at_checked("bearer".len())?;
+    let is_bearer =
+        scheme.eq_ignore_ascii_case(b"bearer") && rest.first().is_none_or(u8::is_ascii_whitespace);
+    is_bearer.then(|| rest.trim_ascii_start())
+}
+
+/// It works on bytes, so that another app's cookie in another encoding does not hide ours. An empty
+/// cookie is one that has been cleared.
+fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a [u8]> {
+    let lines = headers.get_all(COOKIE).into_iter();
+    let mut pairs = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
+    pairs.find_map(|pair| {
+        let value = pair.trim_ascii().strip_prefix(name.as_bytes())?.strip_prefix(b"=")?;
+        let unquoted = value.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
+        Some(unquoted.unwrap_or(value)).filter(|value| !value.is_empty())
+    })
 }
