@@ -1,12 +1,13 @@
 //! The tests that need only Rust, in one binary so that they are linked once.
 
 mod auth;
+mod calls;
 mod client;
 mod documents;
 mod edge;
 mod errors;
-mod hang_ups;
 mod input;
+mod layers;
 mod limits;
 mod manual;
 mod mcp;

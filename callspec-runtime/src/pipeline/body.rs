@@ -47,6 +47,11 @@ pub(super) fn is_json(headers: &HeaderMap) -> bool {
     }
 }
 
+/// This is how clients that are generated from OpenAPI call a route with no input.
+pub(super) fn is_declared_empty(headers: &HeaderMap) -> bool {
+    !headers.contains_key(CONTENT_TYPE) && headers.get(CONTENT_LENGTH).is_some_and(|it| it == "0")
+}
+
 /// A body, as it comes in.
 pub(super) struct Chunks<'a> {
     body: &'a mut Body,

@@ -5,7 +5,6 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use bytes::Bytes;
-use http::header::CONTENT_TYPE;
 use http::request::Parts;
 
 use super::body::{self, Chunks, Limits};
@@ -107,10 +106,10 @@ impl Intake {
         source: &mut Source,
     ) -> Result<Received, Stop> {
         match source {
-            Source::Body(body) if request.headers.contains_key(CONTENT_TYPE) => {
-                self.receive_body(request, body).await
+            Source::Body(body) if body::is_declared_empty(&request.headers) => {
+                self.receive_nothing(request, body).await
             }
-            Source::Body(body) => self.receive_nothing(request, body).await,
+            Source::Body(body) => self.receive_body(request, body).await,
             Source::Rest(body) => {
                 let rest = self.rest.as_ref().expect("only a route with a path is served at one");
                 let received = if !self.def.files.is_empty() || body::is_json(&request.headers) {
