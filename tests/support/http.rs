@@ -164,10 +164,10 @@ impl Connection {
             .and_then(|status| status.parse().ok())
             .expect("a status line");
         let mut headers = HeaderMap::new();
-        while let Some((name, value)) = line().await.trim_end().split_once(": ") {
+        while let Some((name, value)) = line().await.trim_end().split_once(':') {
             headers.append(
                 name.parse::<axum::http::HeaderName>().expect("a name"),
-                value.parse().expect("a value"),
+                value.trim_start().parse().expect("a value"),
             );
         }
         let length =

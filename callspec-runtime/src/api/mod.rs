@@ -79,7 +79,7 @@ impl ApiError {
     pub(crate) fn builtins() -> Vec<Self> {
         let mut schemas = Schemas::default();
         let builtin = |def| schemas.error(def).expect("the builtins have plain schemas");
-        crate::err::BUILTINS.iter().map(builtin).collect()
+        crate::failure::err::BUILTINS.iter().map(builtin).collect()
     }
 }
 

@@ -6,7 +6,7 @@ use std::io::{self, Write as _};
 use std::time::SystemTime;
 
 use super::CallInfo;
-use crate::Internal;
+use crate::failure::Internal;
 
 /// Records internal errors, in an error tracker for instance. Domain and builtin failures never
 /// come here.

@@ -66,7 +66,10 @@ impl Bank {
                 response
             }
         });
-        self.app(options.clone()).layer(scope).layer(GlobalConcurrencyLimitLayer::new(4)).layer(options.layer())
+        self.app(options.clone())
+            .layer(scope)
+            .layer(GlobalConcurrencyLimitLayer::new(4))
+            .layer(options.layer())
     }
 }
 
@@ -112,7 +115,10 @@ async fn under_the_layer_abandoned_calls_keep_their_permits() {
     }
     bank.is_open.send_replace(true);
     bank.journal.wait_for("commit 200", 4).await;
-    assert_eq!(["debit", "credit for acme", "cancelled -"].map(|entry| bank.journal.count(entry)), [4, 4, 196]);
+    assert_eq!(
+        ["debit", "credit for acme", "cancelled -"].map(|entry| bank.journal.count(entry)),
+        [4, 4, 196]
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -121,13 +127,17 @@ async fn under_the_layer_a_timed_out_call_keeps_its_middleware() {
     assert_eq!(post(&bank.layered_app(), "hastyTransfer", "{}").await.status, 503);
     bank.is_open.send_replace(true);
     bank.journal.wait_for("commit 200", 1).await;
-    assert_eq!(bank.journal.all(), ["debit", "credit for acme", "timed_out SERVICE_UNAVAILABLE", "commit 200"]);
+    assert_eq!(
+        bank.journal.all(),
+        ["debit", "credit for acme", "timed_out SERVICE_UNAVAILABLE", "commit 200"]
+    );
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_success_after_a_timeout_layer_has_answered_is_undelivered() {
     let (log, bank) = (Log::start(), Bank::default());
-    let timeout = TimeoutLayer::with_status_code(StatusCode::SERVICE_UNAVAILABLE, Duration::from_secs(1));
+    let timeout =
+        TimeoutLayer::with_status_code(StatusCode::SERVICE_UNAVAILABLE, Duration::from_secs(1));
     let app = bank.app(bank.journal.options()).layer(timeout);
     assert_eq!(post(&app, "transfer", "{}").await.status, 503);
     bank.is_open.send_replace(true);
@@ -141,7 +151,13 @@ async fn stopping_waits_for_abandoned_work_and_not_for_another_server() {
     let _live = begin(&other.app(Options::default()), request("/v1/transfer"), "{}");
     drop(begin(&ours.app(options.clone()), request("/v1/transfer"), "{}"));
     let stopping = tokio::spawn(async move {
-        options.run_until(async {}, async |stop| { stop.await; Ok(()) }).await.unwrap();
+        options
+            .run_until(async {}, async |stop| {
+                stop.await;
+                Ok(())
+            })
+            .await
+            .unwrap();
         callspec::drain().await;
     });
     sleep(Duration::from_millis(50)).await;

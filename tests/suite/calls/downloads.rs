@@ -21,9 +21,14 @@ async fn a_download_is_an_attachment_under_its_own_name() {
     };
     let file = export("../M%C3%A4rz%20%22x%22;%0D%0A.csv").await;
     assert_eq!(file.text, "a,b");
-    let disposition = "attachment; filename=\"M_rz _x__.csv\"; filename*=UTF-8''M%C3%A4rz%20%22x%22%3B.csv";
-    let headers = ["content-disposition", "content-type", "x-content-type-options", "content-length"];
-    assert_eq!(headers.map(|name| &file.headers[name]), [disposition, "application/octet-stream", "nosniff", "3"]);
+    let disposition =
+        "attachment; filename=\"M_rz _x__.csv\"; filename*=UTF-8''M%C3%A4rz%20%22x%22%3B.csv";
+    let headers =
+        ["content-disposition", "content-type", "x-content-type-options", "content-length"];
+    assert_eq!(
+        headers.map(|name| &file.headers[name]),
+        [disposition, "application/octet-stream", "nosniff", "3"]
+    );
     assert_eq!(export("secret").await.parts(), (403, json!({ "error": "CLASSIFIED" })));
 }
 
@@ -62,7 +67,11 @@ async fn a_file_or_a_stream_is_sent_whole_and_reported_at_its_end() {
     std::fs::write(&file, &content).unwrap();
     let url = format!("/v1/file?path={}", file.path().display());
     let sent = get(&app, &url).await;
-    assert!(sent.text == content && sent.headers["content-length"] == "1000000" && sent.headers["content-disposition"] == "attachment");
+    assert!(
+        sent.text == content
+            && sent.headers["content-length"] == "1000000"
+            && sent.headers["content-disposition"] == "attachment"
+    );
     let head = send(&app, Request::head(url), ()).await;
     assert!(head.text.is_empty() && head.headers["content-length"] == "1000000");
     assert_eq!(get(&app, "/v1/file?pieces=&pieces=a&pieces=b").await.text, "ab");
@@ -73,7 +82,8 @@ async fn a_file_or_a_stream_is_sent_whole_and_reported_at_its_end() {
 #[tokio::test]
 async fn a_failure_before_the_first_byte_is_an_ordinary_500() {
     let (app, _, captures) = app();
-    for query in ["pieces=&pieces=fail", "pieces=panic", "pieces=ab&length=1", "path=/no/such/file"] {
+    for query in ["pieces=&pieces=fail", "pieces=panic", "pieces=ab&length=1", "path=/no/such/file"]
+    {
         get(&app, &format!("/v1/file?{query}")).await.trace_id();
     }
     assert_eq!(captures.all().len(), 4);
@@ -88,13 +98,23 @@ async fn a_failure_after_it_cuts_the_connection_and_is_captured_once() {
         let url = format!("http://{address}/v1/file?pieces=a&pieces={rest}");
         assert!(async { client.get(url).send().await?.bytes().await }.await.is_err(), "{rest}");
     }
-    assert_eq!((journal.all(), captures.all().len()), (vec!["internal INTERNAL_ERROR".to_owned(); 5], 5));
+    assert_eq!(
+        (journal.all(), captures.all().len()),
+        (vec!["internal INTERNAL_ERROR".to_owned(); 5], 5)
+    );
 }
 
 #[tokio::test]
 async fn in_http_1_0_where_a_cut_would_not_show_the_length_is_always_sent() {
     let (app, ..) = app();
-    let old = async |pieces| send(&app, request("/v1/fetch").version(Version::HTTP_10), json!({ "pieces": pieces }).to_string()).await;
+    let old = async |pieces| {
+        send(
+            &app,
+            request("/v1/fetch").version(Version::HTTP_10),
+            json!({ "pieces": pieces }).to_string(),
+        )
+        .await
+    };
     assert_eq!(old(["a", "b"]).await.headers["content-length"], "2");
     old(["a", "fail"]).await.trace_id();
 }
@@ -102,7 +122,8 @@ async fn in_http_1_0_where_a_cut_would_not_show_the_length_is_always_sent() {
 #[tokio::test]
 async fn a_download_that_is_given_up_is_cancelled() {
     let (app, journal, _) = app();
-    let request = Request::get("/v1/file?pieces=a&pieces=hang").body(axum::body::Body::empty()).unwrap();
+    let request =
+        Request::get("/v1/file?pieces=a&pieces=hang").body(axum::body::Body::empty()).unwrap();
     let response = app.oneshot(request).await.unwrap();
     assert!(journal.all().is_empty());
     drop(response);

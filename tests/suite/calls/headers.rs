@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
-use callspec::{CallInfo, Cookie, Failure, Headers, Internal, Internalize, Options, ResponseHeaders};
+use callspec::{
+    CallInfo, Cookie, Failure, Headers, Internal, Internalize, Options, ResponseHeaders,
+};
 use callspec::{SameSite, Spec, err, route};
 use serde_json::json;
 use support::http::{mount, mount_with, post, request, send};
@@ -16,10 +18,12 @@ use super::{as_ann, call_tool, office, tool_message};
 #[tokio::test]
 async fn headers_arrive_with_their_types() {
     let request = || as_ann("tenant").header("X-Tenant", "007").header("x-other", "x");
-    let answer = send(&office(), request().header("x-labels", "a, 007").header("x-labels", "c"), "{}").await;
+    let answer =
+        send(&office(), request().header("x-labels", "a, 007").header("x-labels", "c"), "{}").await;
     assert_eq!(answer.json(), json!({ "x-tenant": 7, "x-labels": ["a", "007", "c"] }));
     assert_eq!(answer.headers["x-seen-tenant"], "7");
-    let over_mcp = call_tool(&office(), as_ann("mcp").header("x-tenant", 7), "tenant", json!({})).await;
+    let over_mcp =
+        call_tool(&office(), as_ann("mcp").header("x-tenant", 7), "tenant", json!({})).await;
     assert_eq!(over_mcp, json!({ "x-tenant": 7 }));
 }
 
@@ -33,8 +37,13 @@ async fn a_bad_header_is_refused_under_its_name() {
         (&[b"\xFF"], "must be UTF-8 text"),
     ];
     for (values, message) in cases {
-        let request = values.iter().fold(as_ann("tenant"), |request, value| request.header("x-tenant", *value));
-        assert_eq!(send(&office(), request, "{}").await.errors(400), json!({ "x-tenant": message }));
+        let request = values
+            .iter()
+            .fold(as_ann("tenant"), |request, value| request.header("x-tenant", *value));
+        assert_eq!(
+            send(&office(), request, "{}").await.errors(400),
+            json!({ "x-tenant": message })
+        );
     }
 }
 
@@ -45,7 +54,9 @@ impl<S: Sync> FromRequestParts<S> for InTenant {
 
     async fn from_request_parts(request: &mut Parts, state: &S) -> Result<Self, Failure> {
         let Headers(tenant) = Headers::<Tenant>::from_request_parts(request, state).await?;
-        ResponseHeaders::from_request_parts(request, state).await?.insert("x-guard", tenant.x_tenant);
+        ResponseHeaders::from_request_parts(request, state)
+            .await?
+            .insert("x-guard", tenant.x_tenant);
         if tenant.x_tenant == 1 { Ok(Self) } else { Err(err::forbidden().into()) }
     }
 }
@@ -95,13 +106,19 @@ fn mount_refuses_what_a_header_cannot_hold() {
 
     let spec = Spec::<()>::new("T", "1").route(NestedRoute).route(BareRoute);
     let problems = spec.documents("/v1", Default::default()).unwrap_err().to_string();
-    assert!(problems.contains("`login` is nested") && problems.contains("not a struct"), "{problems}");
+    assert!(
+        problems.contains("`login` is nested") && problems.contains("not a struct"),
+        "{problems}"
+    );
 }
 
 #[tokio::test]
 async fn a_cookie_is_safe_by_default_and_a_failure_has_its_headers() {
     let signed_in = post(&office(), "signIn", json!({ "name": "ann", "password": "secret" })).await;
-    assert_eq!(signed_in.headers["set-cookie"], "session=ann; HttpOnly; SameSite=Lax; Secure; Path=/");
+    assert_eq!(
+        signed_in.headers["set-cookie"],
+        "session=ann; HttpOnly; SameSite=Lax; Secure; Path=/"
+    );
     assert_eq!(signed_in.headers["cache-control"], "no-store");
     let refused = post(&office(), "signIn", json!({ "name": "ann", "password": "" })).await;
     assert_eq!((refused.status, refused.headers["x-attempts-left"].as_bytes()), (403, &b"2"[..]));
@@ -112,14 +129,17 @@ async fn a_cookie_is_safe_by_default_and_a_failure_has_its_headers() {
 #[tokio::test]
 async fn a_test_calls_a_resolver_with_headers_directly() {
     let headers = ResponseHeaders::new();
-    sign_in(Login { name: "bob".into(), password: "secret".into() }, headers.clone()).await.unwrap();
+    sign_in(Login { name: "bob".into(), password: "secret".into() }, headers.clone())
+        .await
+        .unwrap();
     assert!(headers.to_map()["set-cookie"].to_str().unwrap().starts_with("session=bob;"));
 }
 
 #[route(auth = none, mcp)]
 fn set(input: (String, String), headers: ResponseHeaders) -> Result<(), _> {
     headers.insert("x-first", "set");
-    let cookie = Cookie::new("note", "x").max_age(Duration::from_secs(9)).same_site(SameSite::Strict);
+    let cookie =
+        Cookie::new("note", "x").max_age(Duration::from_secs(9)).same_site(SameSite::Strict);
     match input.0.as_str() {
         "value" => headers.set_cookie(Cookie::new("note", input.1)),
         "name" => headers.set_cookie(Cookie::new(input.1, "x")),
@@ -136,10 +156,20 @@ async fn a_line_break_stays_text_or_is_refused() {
     let app = mount_with(SetRoute, Options::default().capture(captures.clone()));
     let kept = post(&app, "set", json!(["value", text])).await;
     let cookies: Vec<_> = kept.headers.get_all("set-cookie").iter().collect();
-    assert!(matches!(cookies[..], [only] if only.as_bytes().starts_with(b"note=canary%0D%0Aset-cookie%3A%20admin%3D1%3B%20Domain%3Dx;")));
+    assert!(
+        matches!(cookies[..], [only] if only.as_bytes().starts_with(b"note=canary%0D%0Aset-cookie%3A%20admin%3D1%3B%20Domain%3Dx;"))
+    );
 
     let long = "x".repeat(5000);
-    for input in [("x-note", text), ("path", text), ("content-length", "1"), ("value", &long), ("a b", "c"), ("name", "a=b"), ("fail", "")] {
+    for input in [
+        ("x-note", text),
+        ("path", text),
+        ("content-length", "1"),
+        ("value", &long),
+        ("a b", "c"),
+        ("name", "a=b"),
+        ("fail", ""),
+    ] {
         let refused = post(&app, "set", json!(input)).await;
         refused.trace_id();
         assert!(!refused.headers.contains_key("x-first"), "{input:?}");
@@ -169,7 +199,8 @@ async fn error_hooks_see_the_request() {
     let plain = axum::routing::post(async || Err::<(), _>("boom").internal());
     let app = mount_with(BoomRoute, options.clone()).route("/plain", plain).layer(options.layer());
     for path in ["/v1/boom", "/plain"] {
-        let answer = send(&app, request(path).header("x-request-id", "r-7").extension(9_u8), "{}").await;
+        let answer =
+            send(&app, request(path).header("x-request-id", "r-7").extension(9_u8), "{}").await;
         assert_eq!(answer.trace_id(), "\"r-7\" Some(9)");
     }
 }

@@ -51,7 +51,10 @@ fn by_body(input: Query) -> Result<Query, _> {
 }
 
 fn text(rng: &mut Rng) -> Value {
-    let pieces = ["007", "true", "null", "1e3", " ", "+", "%", "%20", "/", "?", "&", "=", "#", ",", "\"", "\\", "\n", "é", "日", "😀"];
+    let pieces = [
+        "007", "true", "null", "1e3", " ", "+", "%", "%20", "/", "?", "&", "=", "#", ",", "\"",
+        "\\", "\n", "é", "日", "😀",
+    ];
     (0..rng.u8(1..3)).map(|_| *rng.choice(&pieces).unwrap()).collect::<String>().into()
 }
 
@@ -92,13 +95,15 @@ fn encode(value: &Value, spaces: &str) -> String {
 #[tokio::test]
 async fn both_ways_in_agree() {
     let spec = Spec::new("T", "1").route(ByQueryRoute).route(ByBodyRoute);
-    let (app, mut rng, mut accepted) = (spec.mount("/v1", (), Options::default()).unwrap(), Rng::with_seed(11), 0);
+    let (app, mut rng, mut accepted) =
+        (spec.mount("/v1", (), Options::default()).unwrap(), Rng::with_seed(11), 0);
     for _ in 0..1500 {
         let mut rest = input(&mut rng);
         let expected = post(&app, "byQuery", json!(rest)).await.parts();
         accepted += usize::from(expected.0 == 200);
 
-        let [id, name] = ["id", "fileName"].map(|field| encode(&rest.remove(field).unwrap(), "%20"));
+        let [id, name] =
+            ["id", "fileName"].map(|field| encode(&rest.remove(field).unwrap(), "%20"));
         let (path, spaces) = (format!("/v1/q/{id}/{name}"), if rng.bool() { "+" } else { "%20" });
         let pairs = rest.iter().flat_map(|(field, value)| {
             let values = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
@@ -108,7 +113,11 @@ async fn both_ways_in_agree() {
         assert_eq!(send(&app, Request::get(&url), ()).await.parts(), expected, "{url}");
 
         let put = Request::put(&path).header("content-type", "application/json");
-        assert_eq!(send(&app, put, json!(rest).to_string()).await.parts(), expected, "{path} {rest:?}");
+        assert_eq!(
+            send(&app, put, json!(rest).to_string()).await.parts(),
+            expected,
+            "{path} {rest:?}"
+        );
     }
     assert!((400..1100).contains(&accepted), "{accepted}");
 }

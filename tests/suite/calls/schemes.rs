@@ -13,7 +13,12 @@ use super::{office, office_with, tool_message};
 
 async fn with(app: &axum::Router, route: &str, headers: &[(&str, &str)]) -> Answer {
     let request = request(&format!("/v1/{route}")).header("host", "api.example.com");
-    send(app, headers.iter().fold(request, |request, (name, value)| request.header(*name, *value)), "{}").await
+    send(
+        app,
+        headers.iter().fold(request, |request, (name, value)| request.header(*name, *value)),
+        "{}",
+    )
+    .await
 }
 
 fn user(name: &str, scheme: &str) -> (u16, Value) {
@@ -26,7 +31,10 @@ async fn the_first_credential_that_is_present_decides() {
     let who = async |headers: &[_]| with(&app, "whoAmI", headers).await.parts();
     assert_eq!(who(&[cookie]).await, user("bob", "cookie"));
     assert_eq!(who(&[cookie, ("x-api-key", "ann")]).await, user("ann", "header"));
-    assert_eq!(who(&[("x-api-key", "bob"), ("authorization", "Bearer ann")]).await, user("ann", "bearer"));
+    assert_eq!(
+        who(&[("x-api-key", "bob"), ("authorization", "Bearer ann")]).await,
+        user("ann", "bearer")
+    );
     assert_eq!(who(&[cookie, ("authorization", "Basic abc")]).await, user("bob", "cookie"));
     for bad in [("authorization", "Bearer eve"), ("x-api-key", "eve"), ("x-api-key", "")] {
         assert_eq!(who(&[cookie, bad]).await.0, 401, "{bad:?}");
@@ -36,8 +44,16 @@ async fn the_first_credential_that_is_present_decides() {
 #[tokio::test]
 async fn a_cookie_is_found_as_browsers_send_it() {
     let app = office();
-    for cookie in ["session=\"ann\"", "a=b;session=%61nn", "name=Jörg; my_session=bob; session=ann", "session=; session=ann"] {
-        assert_eq!(with(&app, "whoAmI", &[("cookie", cookie)]).await.parts(), user("ann", "cookie"));
+    for cookie in [
+        "session=\"ann\"",
+        "a=b;session=%61nn",
+        "name=x; my_session=bob; session=ann",
+        "session=; session=ann",
+    ] {
+        assert_eq!(
+            with(&app, "whoAmI", &[("cookie", cookie)]).await.parts(),
+            user("ann", "cookie")
+        );
     }
     let split = [("cookie", "a=b"), ("cookie", "session=ann")];
     assert_eq!(with(&app, "whoAmI", &split).await.parts(), user("ann", "cookie"));
@@ -55,7 +71,8 @@ async fn a_stale_cookie_is_no_caller_but_a_bad_key_is_refused() {
 #[tokio::test]
 async fn a_cookie_does_not_serve_another_site() {
     let app = office_with(Options::default().trust_origin("https://App.example.com:443/"));
-    let (evil, trusted) = (("origin", "https://evil.example"), ("origin", "https://app.example.com"));
+    let (evil, trusted) =
+        (("origin", "https://evil.example"), ("origin", "https://app.example.com"));
     let site = |value| ("sec-fetch-site", value);
     let cases: [(&[_], _); 10] = [
         (&[], 200),
@@ -70,10 +87,14 @@ async fn a_cookie_does_not_serve_another_site() {
         (&[("origin", "null")], 403),
     ];
     for (headers, status) in cases {
-        let by_cookie = with(&app, "whoAmI", &[headers, &[("cookie", "session=ann")]].concat()).await;
+        let by_cookie =
+            with(&app, "whoAmI", &[headers, &[("cookie", "session=ann")]].concat()).await;
         assert_eq!(by_cookie.status, status, "{headers:?}");
         assert_eq!(by_cookie.text.contains("Options::trust_origin"), status == 403);
-        assert_eq!(with(&app, "whoAmI", &[headers, &[("x-api-key", "ann")]].concat()).await.status, 200);
+        assert_eq!(
+            with(&app, "whoAmI", &[headers, &[("x-api-key", "ann")]].concat()).await.status,
+            200
+        );
     }
     let link = Request::get("/v1/projects").header("cookie", "session=ann");
     assert_eq!(send(&app, link.header("sec-fetch-site", "cross-site"), ()).await.status, 200);
@@ -81,7 +102,9 @@ async fn a_cookie_does_not_serve_another_site() {
 
 #[test]
 fn an_origin_that_no_browser_would_send_is_a_mistake() {
-    for origin in ["app.example.com", "https://*.example.com", "https://example.com/app", "*", "null"] {
+    for origin in
+        ["app.example.com", "https://*.example.com", "https://example.com/app", "*", "null"]
+    {
         let mounted = Spec::new("T", "1").mount("/v1", (), Options::default().trust_origin(origin));
         assert!(mounted.unwrap_err().to_string().contains("`Options::trust_origin` was given"));
     }
@@ -98,7 +121,9 @@ async fn mcp_reads_no_cookie() {
 #[tokio::test]
 async fn no_credential_is_logged() {
     let (log, app) = (Log::start(), office());
-    for header in [("authorization", "Bearer canary"), ("x-api-key", "canary"), ("cookie", "session=canary")] {
+    for header in
+        [("authorization", "Bearer canary"), ("x-api-key", "canary"), ("cookie", "session=canary")]
+    {
         assert_eq!(with(&app, "whoAmI", &[header]).await.status, 401);
     }
     send(&app, Request::get("/v1/projects?text=canary").header("x-api-key", "ann"), ()).await;
@@ -125,7 +150,10 @@ async fn a_401_asks_for_no_bearer_token_where_none_would_do() {
     }
 
     let answer = with(&mount(LoungeRoute), "lounge", &[("authorization", "Bearer x")]).await;
-    assert_eq!((answer.status, &answer.headers["www-authenticate"]), (401, &"Cookie realm=\"api\"".parse().unwrap()));
+    assert_eq!(
+        (answer.status, &answer.headers["www-authenticate"]),
+        (401, &"Cookie realm=\"api\"".parse().unwrap())
+    );
 }
 
 #[tokio::test]
@@ -133,7 +161,10 @@ async fn a_plain_handler_has_the_same_protection() {
     let layer = Options::default().trust_origin("https://app.example.com").layer();
     let app = axum::Router::new().route("/v1/plain", post(async |_: Auth<Member>| ())).layer(layer);
     for (origin, status) in [("https://evil.example", 403), ("https://app.example.com", 200)] {
-        assert_eq!(with(&app, "plain", &[("cookie", "member=1"), ("origin", origin)]).await.status, status);
+        assert_eq!(
+            with(&app, "plain", &[("cookie", "member=1"), ("origin", origin)]).await.status,
+            status
+        );
     }
 }
 

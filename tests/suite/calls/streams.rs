@@ -24,12 +24,16 @@ async fn events_come_first_and_the_output_last() {
     let answer = send(&office(), as_ann("count"), r#"{"to":2}"#).await;
     let events = "id: 1\ndata: {\"number\":1}\n\nid: 2\ndata: {\"number\":2}\n\n";
     assert_eq!(answer.text, format!("{events}event: done\ndata: {{\"sent\":2}}\n\n"));
-    let headers = ["content-type", "cache-control", "x-accel-buffering"].map(|name| &answer.headers[name]);
+    let headers =
+        ["content-type", "cache-control", "x-accel-buffering"].map(|name| &answer.headers[name]);
     assert_eq!(headers, ["text/event-stream", "no-cache, no-transform", "no"]);
 
     let resumed = send(&office(), as_ann("count").header("last-event-id", 2), r#"{"to":2}"#).await;
     assert_eq!(resumed.text, "event: done\ndata: {\"sent\":0}\n\n");
-    assert_eq!(call_tool(&office(), as_ann("mcp"), "count", json!({ "to": 200 })).await, json!({ "sent": 200 }));
+    assert_eq!(
+        call_tool(&office(), as_ann("mcp"), "count", json!({ "to": 200 })).await,
+        json!({ "sent": 200 })
+    );
 }
 
 #[tokio::test]
@@ -47,7 +51,9 @@ async fn a_failure_is_an_ordinary_one_until_the_first_event() {
 #[tokio::test]
 async fn a_fault_in_mid_stream_is_captured_once_and_sent_as_a_trace_id() {
     let captures = Captures::default();
-    let answer = send(&office_with(Options::default().capture(captures.clone())), as_ann("stumble"), "{}").await;
+    let answer =
+        send(&office_with(Options::default().capture(captures.clone())), as_ann("stumble"), "{}")
+            .await;
     let end = r#"{"error":"INTERNAL_ERROR","data":{"traceId":"trace-1"},"status":500}"#;
     assert_eq!(answer.text, format!("data: {{\"number\":1}}\n\nevent: failure\ndata: {end}\n\n"));
     assert_eq!(captures.all(), ["the model is down"]);
@@ -126,10 +132,16 @@ async fn a_silent_stream_begins_after_a_second_and_is_kept_alive() {
     let (journal, start) = (Journal::default(), Instant::now());
     let request: Request<Body> = request("/v1/idle").body(().into()).unwrap();
     let response = app(&journal, journal.options()).oneshot(request).await.unwrap();
-    assert!(response.headers().contains_key("set-cookie") && response.headers()["cache-control"] == "no-store");
+    assert!(
+        response.headers().contains_key("set-cookie")
+            && response.headers()["cache-control"] == "no-store"
+    );
     let mut body = response.into_body().into_data_stream();
     for second in [1, 16, 31] {
-        assert_eq!((body.next().await.unwrap().unwrap(), start.elapsed().as_secs()), (":\n\n".into(), second));
+        assert_eq!(
+            (body.next().await.unwrap().unwrap(), start.elapsed().as_secs()),
+            (":\n\n".into(), second)
+        );
     }
     drop(body);
     journal.wait_for("cancelled -", 1).await;
@@ -153,7 +165,10 @@ async fn a_slow_reader_slows_the_resolver_and_its_going_is_no_fault() {
 async fn a_timeout_ends_the_stream() {
     let journal = Journal::default();
     let answer = post(&app(&journal, journal.options()), "brief", "{}").await;
-    assert!(answer.text.starts_with("data: 1\n\nevent: failure\n") && answer.text.ends_with("\"status\":503}\n\n"));
+    assert!(
+        answer.text.starts_with("data: 1\n\nevent: failure\n")
+            && answer.text.ends_with("\"status\":503}\n\n")
+    );
     journal.wait_for("timed_out SERVICE_UNAVAILABLE", 1).await;
     assert_eq!(answer.text.matches("event:").count(), 1);
 }
@@ -164,10 +179,16 @@ async fn an_event_that_cannot_be_sent_fails_the_stream() {
     let app = app(&Journal::default(), Options::default().capture(captures.clone()));
     for input in ["NaN", "3\n", "no number"] {
         let text = post(&app, "careless", json!(input)).await.text;
-        assert!(text.starts_with("data: 1.0\n\nevent: failure\ndata: {\"error\":\"INTERNAL_ERROR\""), "{text}");
+        assert!(
+            text.starts_with("data: 1.0\n\nevent: failure\ndata: {\"error\":\"INTERNAL_ERROR\""),
+            "{text}"
+        );
     }
     assert_eq!(captures.all().len(), 3);
-    assert_eq!(post(&app, "verbatim", "{}").await.text, "data: [  1]\n\nevent: done\ndata: [  1]\n\n");
+    assert_eq!(
+        post(&app, "verbatim", "{}").await.text,
+        "data: [  1]\n\nevent: done\ndata: [  1]\n\n"
+    );
 }
 
 #[tokio::test]
@@ -196,15 +217,18 @@ async fn stopping_ends_streams_and_does_not_wait_for_a_reader_that_has_stopped()
     let options = journal.options().shutdown_grace(Duration::from_millis(50));
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let address = listener.local_addr().unwrap();
-    let (mut reading, mut stalled) = (Connection::open(address).await, Connection::open(address).await);
+    let (mut reading, mut stalled) =
+        (Connection::open(address).await, Connection::open(address).await);
     reading.send("/v1/meter", "{}").await;
     stalled.send("/v1/flood", "{}").await;
 
     let signal = until(|| journal.count("sent") > 0 && journal.count("debit") > 0);
     let app = app(&journal, options.clone());
-    let serving = options.run_until(signal, |stop| axum::serve(listener, app).with_graceful_shutdown(stop));
+    let serving =
+        options.run_until(signal, |stop| axum::serve(listener, app).with_graceful_shutdown(stop));
     let mut text = String::new();
-    let (served, read) = tokio::join!(serving, tokio::io::AsyncReadExt::read_to_string(&mut reading.0, &mut text));
+    let (served, read) =
+        tokio::join!(serving, tokio::io::AsyncReadExt::read_to_string(&mut reading.0, &mut text));
     assert!(served.is_ok() && read.is_ok());
     assert!(text.contains("event: failure\ndata: {\"error\":\"SERVICE_UNAVAILABLE\""), "{text}");
     assert_eq!(journal.count("failure SERVICE_UNAVAILABLE"), 2);

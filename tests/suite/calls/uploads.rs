@@ -20,7 +20,9 @@ const END: &str = "--B--\r\n";
 
 fn part(name: &str, file_name: Option<&str>, content: &str) -> String {
     let file_name = file_name.map(|name| format!("; filename=\"{name}\"")).unwrap_or_default();
-    format!("--B\r\nContent-Disposition: form-data; name=\"{name}\"{file_name}\r\n\r\n{content}\r\n")
+    format!(
+        "--B\r\nContent-Disposition: form-data; name=\"{name}\"{file_name}\r\n\r\n{content}\r\n"
+    )
 }
 
 fn form(route: &str) -> Builder {
@@ -48,14 +50,25 @@ async fn parts_are_told_apart_by_name_in_any_order_and_split_anywhere() {
     ]
     .concat();
     let pages = [facts(Some("1.txt"), "one\r\n--A"), facts(Some("2.txt"), "")];
-    let (app, expected) = (office(), json!({ "title": "t", "scan": facts(None, "\r\n"), "cover": null, "pages": pages }));
+    let (app, expected) = (
+        office(),
+        json!({ "title": "t", "scan": facts(None, "\r\n"), "cover": null, "pages": pages }),
+    );
     for size in 1..=body.len() {
-        let chunks: Vec<_> = body.as_bytes().chunks(size).map(|chunk| Ok::<_, String>(chunk.to_vec())).collect();
-        assert_eq!(send(&app, attach(), Body::from_stream(stream::iter(chunks))).await.json(), expected, "{size}");
+        let chunks: Vec<_> =
+            body.as_bytes().chunks(size).map(|chunk| Ok::<_, String>(chunk.to_vec())).collect();
+        assert_eq!(
+            send(&app, attach(), Body::from_stream(stream::iter(chunks))).await.json(),
+            expected,
+            "{size}"
+        );
     }
     for cut in 0..body.len() - 2 {
         let half = body.as_bytes()[..cut].to_vec();
-        assert_eq!(send(&app, attach(), half).await.errors(400), json!({ "root": "must be well-formed multipart/form-data" }));
+        assert_eq!(
+            send(&app, attach(), half).await.errors(400),
+            json!({ "root": "must be well-formed multipart/form-data" })
+        );
     }
 }
 
@@ -80,7 +93,13 @@ async fn a_name_has_no_folders_or_control_characters() {
 #[tokio::test]
 async fn a_missing_file_is_a_field_error_beside_the_others() {
     let cover = part("cover", Some("a"), "a");
-    let body = [part("input", None, r#"{"title":7}"#), cover.clone(), cover, part("sacn", Some("a"), "a"), part("scan", Some(""), "")];
+    let body = [
+        part("input", None, r#"{"title":7}"#),
+        cover.clone(),
+        cover,
+        part("sacn", Some("a"), "a"),
+        part("scan", Some(""), ""),
+    ];
     let errors = json!({ "title": "must be a string", "scan": "is required", "cover": "must be one file", "sacn": "is not a known part" });
     assert_eq!(send(&office(), attach(), body.concat() + END).await.errors(400), errors);
     send(&office(), request("/v1/attach").header("x-api-key", "ann"), "{}").await.errors(415);
@@ -90,7 +109,12 @@ async fn a_missing_file_is_a_field_error_beside_the_others() {
 #[tokio::test]
 async fn a_form_from_another_site_is_refused_unless_a_header_has_a_credential() {
     let photo = async |request: Builder| {
-        send(&office(), request.header("origin", "https://evil.example"), part("photo", None, "x") + END).await
+        send(
+            &office(),
+            request.header("origin", "https://evil.example"),
+            part("photo", None, "x") + END,
+        )
+        .await
     };
     assert_eq!(photo(form("setPhoto")).await.status, 403);
     assert_eq!(photo(form("photo").method("PUT")).await.status, 403);
@@ -117,10 +141,16 @@ async fn endless_framing_and_countless_parts_are_refused() {
         (part("input", None, ""), " ".repeat(1000), "must have at most 1000 bytes in `input`"),
     ];
     for (start, filler, message) in cases {
-        assert_eq!(send(&app, attach(), endless(start, filler)).await.errors(413), json!({ "root": message }));
+        assert_eq!(
+            send(&app, attach(), endless(start, filler)).await.errors(413),
+            json!({ "root": message })
+        );
     }
     let too_large = endless(part("photo", None, ""), "x".repeat(1000));
-    assert_eq!(send(&app, form("setPhoto"), too_large).await.errors(413)["root"], "must be at most 1000 bytes");
+    assert_eq!(
+        send(&app, form("setPhoto"), too_large).await.errors(413)["root"],
+        "must be at most 1000 bytes"
+    );
 }
 
 #[tokio::test(start_paused = true)]
@@ -128,7 +158,12 @@ async fn an_upload_may_be_slow_but_may_not_stall() {
     for (piece, status) in [(2000, 200), (1, 408)] {
         let (sender, body) = chunked();
         tokio::spawn(async move {
-            for chunk in [part("scan", None, ""), "x".repeat(piece), "x".repeat(piece), format!("\r\n{}{END}", part("cover", None, &"x".repeat(piece)))] {
+            for chunk in [
+                part("scan", None, ""),
+                "x".repeat(piece),
+                "x".repeat(piece),
+                format!("\r\n{}{END}", part("cover", None, &"x".repeat(piece))),
+            ] {
                 _ = sender.send(chunk.into());
                 tokio::time::sleep(Duration::from_secs(14)).await;
             }
@@ -139,7 +174,8 @@ async fn an_upload_may_be_slow_but_may_not_stall() {
 
 #[route(auth = none, body_limit = 100 << 20)]
 async fn store(input: String, files: Vec<Upload>) -> Result<usize, _> {
-    let on_disk = std::fs::read_dir(std::path::Path::new(&input).parent().unwrap()).internal()?.count();
+    let on_disk =
+        std::fs::read_dir(std::path::Path::new(&input).parent().unwrap()).internal()?.count();
     match input.rsplit('/').next() {
         Some("refuse") => fail!(err::conflict()),
         Some("panic") => panic!("with a file in hand"),
@@ -155,7 +191,8 @@ fn storing(folder: &std::path::Path, captures: &Captures) -> Router {
 }
 
 fn files(folder: &TempDir, action: &str, sizes: &[usize]) -> String {
-    let files: String = sizes.iter().map(|size| part("files", Some("a"), &"x".repeat(*size))).collect();
+    let files: String =
+        sizes.iter().map(|size| part("files", Some("a"), &"x".repeat(*size))).collect();
     files + &part("input", None, &json!(folder.path().join(action)).to_string())
 }
 
@@ -167,7 +204,9 @@ fn left_in(folder: &TempDir) -> usize {
 async fn large_files_wait_on_disk_and_none_is_left() {
     let (folder, mib) = (TempDir::new().unwrap(), 1 << 20);
     let app = storing(folder.path(), &Captures::default());
-    let store = async |action, sizes: &[usize], end| send(&app, form("store"), files(&folder, action, sizes) + end).await;
+    let store = async |action, sizes: &[usize], end| {
+        send(&app, form("store"), files(&folder, action, sizes) + end).await
+    };
     assert_eq!(store("read", &[mib], END).await.json(), 0);
     assert_eq!(store("read", &[mib + 1, 3 * mib, 1], END).await.json(), 2);
     assert_eq!(store("read", &[mib; 6], END).await.json(), 2);
@@ -183,7 +222,8 @@ async fn large_files_wait_on_disk_and_none_is_left() {
 #[tokio::test]
 async fn a_hang_up_leaves_no_file() {
     let folder = TempDir::new().unwrap();
-    let mut connection = Connection::open(serve(storing(folder.path(), &Captures::default())).await).await;
+    let mut connection =
+        Connection::open(serve(storing(folder.path(), &Captures::default())).await).await;
     let head = "POST /v1/store HTTP/1.1\r\nhost: x\r\ncontent-length: 9999999\r\ncontent-type: multipart/form-data; boundary=B";
     let start = format!("{head}\r\n\r\n{}", part("files", None, &"x".repeat(3 << 20)));
     tokio::io::AsyncWriteExt::write_all(&mut connection.0, start.as_bytes()).await.unwrap();

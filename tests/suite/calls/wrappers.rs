@@ -90,7 +90,12 @@ mod routes {
 
     /// Takes as many seconds as the amount.
     #[route(errors(TooMuch), around(Replay))]
-    pub async fn pay(input: u32, Auth(user): Auth<User>, headers: ResponseHeaders, State(bank): State<Bank>) -> Result<String, _> {
+    pub async fn pay(
+        input: u32,
+        Auth(user): Auth<User>,
+        headers: ResponseHeaders,
+        State(bank): State<Bank>,
+    ) -> Result<String, _> {
         bank.journal.note("debit");
         headers.insert("x-receipt", input);
         headers.set_cookie(Cookie::new("paid", "yes"));
@@ -115,12 +120,19 @@ mod routes {
 
 fn bank() -> (Router, Journal, Captures) {
     let (bank, captures) = (Bank::default(), Captures::default());
-    let (journal, options) = (bank.journal.clone(), bank.journal.options().capture(captures.clone()));
-    (Spec::new("Bank", "1").routes(routes::routes()).mount("/v1", bank, options).unwrap(), journal, captures)
+    let (journal, options) =
+        (bank.journal.clone(), bank.journal.options().capture(captures.clone()));
+    (
+        Spec::new("Bank", "1").routes(routes::routes()).mount("/v1", bank, options).unwrap(),
+        journal,
+        captures,
+    )
 }
 
 fn keyed(route: &str, key: &str) -> Builder {
-    request(&format!("/v1/{route}")).header("authorization", "Bearer ann").header("idempotency-key", key)
+    request(&format!("/v1/{route}"))
+        .header("authorization", "Bearer ann")
+        .header("idempotency-key", key)
 }
 
 #[derive(Clone, Copy)]
@@ -151,7 +163,10 @@ impl Way {
 async fn a_key_is_replayed_and_each_call_is_audited_by_either_way() {
     for (first, second) in [(Way::Http, Way::Mcp), (Way::Mcp, Way::Http)] {
         let (app, journal, _) = bank();
-        assert_eq!([first.pay(&app, "k", 1).await, second.pay(&app, "k", 1).await], ["ann paid 1"; 2]);
+        assert_eq!(
+            [first.pay(&app, "k", 1).await, second.pay(&app, "k", 1).await],
+            ["ann paid 1"; 2]
+        );
         let audit = "audit ann pay 1 ok";
         assert_eq!(journal.all(), ["debit", "credit", audit, "success -", audit, "success -"]);
     }
@@ -192,8 +207,14 @@ async fn a_panic_is_a_reply_that_is_captured_once() {
     for way in WAYS {
         let (app, journal, captures) = bank();
         let failure = json!({ "error": "INTERNAL_ERROR", "data": { "traceId": "trace-1" } });
-        assert_eq!([way.pay(&app, "k", 0).await, way.pay(&app, "k", 0).await], [failure.clone(), failure]);
-        assert_eq!((journal.count("debit"), journal.count("audit ann pay 0 INTERNAL_ERROR")), (1, 2));
+        assert_eq!(
+            [way.pay(&app, "k", 0).await, way.pay(&app, "k", 0).await],
+            [failure.clone(), failure]
+        );
+        assert_eq!(
+            (journal.count("debit"), journal.count("audit ann pay 0 INTERNAL_ERROR")),
+            (1, 2)
+        );
 
         assert_eq!(way.pay(&app, "other", 999).await["error"], "INTERNAL_ERROR");
         assert_eq!(journal.count("audit ann pay 999 INTERNAL_ERROR"), 1);
@@ -204,10 +225,21 @@ async fn a_panic_is_a_reply_that_is_captured_once() {
 #[tokio::test(start_paused = true)]
 async fn guards_and_the_check_come_before_the_wrappers_and_a_group_is_outside() {
     let (app, journal, _) = bank();
-    assert_eq!(send(&app, keyed("pay", "k").header("x-frozen", 1), "x").await.json()["error"], "FROZEN");
+    assert_eq!(
+        send(&app, keyed("pay", "k").header("x-frozen", 1), "x").await.json()["error"],
+        "FROZEN"
+    );
     send(&app, keyed("pay", "k"), "-1").await.errors(400);
-    assert_eq!(send(&app, keyed("pay", "k"), "1000").await.parts(), (422, json!({ "error": "TOO_MUCH" })));
-    let ends = ["failure FROZEN", "failure VALIDATION_ERROR", "audit ann pay 1000 TOO_MUCH", "failure TOO_MUCH"];
+    assert_eq!(
+        send(&app, keyed("pay", "k"), "1000").await.parts(),
+        (422, json!({ "error": "TOO_MUCH" }))
+    );
+    let ends = [
+        "failure FROZEN",
+        "failure VALIDATION_ERROR",
+        "audit ann pay 1000 TOO_MUCH",
+        "failure TOO_MUCH",
+    ];
     assert_eq!(journal.all(), ends);
 }
 
@@ -226,9 +258,15 @@ async fn a_timed_out_debit_gets_its_credit_and_is_reported_as_timed_out() {
         assert_eq!(way.pay(&app, "k", 6).await["error"], "SERVICE_UNAVAILABLE");
         assert_eq!(journal.all(), ["debit"]);
         sleep(Duration::from_secs(2)).await;
-        assert_eq!(journal.all(), ["debit", "credit", "audit ann pay 6 ok", "timed_out SERVICE_UNAVAILABLE"]);
+        assert_eq!(
+            journal.all(),
+            ["debit", "credit", "audit ann pay 6 ok", "timed_out SERVICE_UNAVAILABLE"]
+        );
         let line = log.line("callspec: method=");
-        assert!(line.contains("status=503") && line.contains("outcome=timed_out late_result=success"), "{line}");
+        assert!(
+            line.contains("status=503") && line.contains("outcome=timed_out late_result=success"),
+            "{line}"
+        );
         assert_eq!(way.pay(&app, "k", 6).await, "ann paid 6");
     }
 }

@@ -109,7 +109,7 @@ fn checked(
     }
     match value {
         Some(value) => Ok((name, value)),
-        None => Err(format!("the `{name}` header has a line break or another control character")),
+        None => Err(format!("the `{name}` header has a line break, or is not printable ASCII")),
     }
 }
 
