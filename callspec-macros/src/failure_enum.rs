@@ -35,9 +35,8 @@ impl Parse for Member {
             Some(_) => Some(input.parse()?),
             None => last_segment(&ty).map(|segment| segment.ident.clone()),
         };
-        let variant = variant.ok_or_else(|| {
-            syn::Error::new_spanned(&ty, "expected the name of an error made by `define_errors!`")
-        })?;
+        let variant = variant
+            .ok_or_else(|| syn::Error::new_spanned(&ty, "expected the name of an error type"))?;
         Ok(Self { ty, variant })
     }
 }
@@ -113,10 +112,10 @@ impl Declared {
         items: &TokenStream,
     ) -> TokenStream {
         let members = self.members.iter().map(|Member { ty, variant }| quote!(#variant(#ty)));
-        let (internal, distinct) = (&self.internal, self.distinct());
+        let (internal, distinct, opaque) = (&self.internal, self.distinct(), self.opaque());
         quote! {
             #krate::__private::failure_enum! {
-                #head { #(#members),* } internal(#(#internal),*) { #items #distinct }
+                #head { #(#members),* } internal(#(#internal),*) { #items #distinct #opaque }
             }
         }
     }
@@ -125,6 +124,15 @@ impl Declared {
     pub fn codes(&self) -> TokenStream {
         let types = self.members.iter().map(|member| &member.ty);
         quote!(&[#(<#types as _cs::DomainError>::CODES),*])
+    }
+
+    /// Statements for a constant, which fail at an entry of `internal(..)` that has refusals.
+    fn opaque(&self) -> Option<TokenStream> {
+        let checks = self.internal.iter().map(|ty| {
+            let name = spelling(ty);
+            quote_spanned!(type_span(ty)=> _cs::check_internal(#name, _cs::Derived::<#ty>::REFUSES);)
+        });
+        (!self.internal.is_empty()).then(|| quote!({ use _cs::NotDerived as _; #(#checks)* }))
     }
 
     /// Statements for a constant, which fail at a member that repeats a code.

@@ -13,13 +13,28 @@ mod route;
 #[cfg(test)]
 mod tests;
 
+use errors::Origin;
 use proc_macro::TokenStream;
 
 /// `callspec::define_errors!` calls this with `$crate` in front of its input.
 #[doc(hidden)]
 #[proc_macro]
 pub fn define_errors(input: TokenStream) -> TokenStream {
-    errors::expand(input.into()).into()
+    errors::define(input.into()).into()
+}
+
+/// What `define_errors!` puts on each struct and enum. thiserror's attributes are here to be refused
+/// in our own words.
+#[doc(hidden)]
+#[proc_macro_derive(DeclaredErrors, attributes(callspec, error, serde, schemars, from, source))]
+pub fn declared_errors(item: TokenStream) -> TokenStream {
+    errors::derive(item.into(), Origin::Declared).into()
+}
+
+#[expect(missing_docs, reason = "documented where `callspec` exports it")]
+#[proc_macro_derive(Errors, attributes(callspec, serde, schemars))]
+pub fn errors(item: TokenStream) -> TokenStream {
+    errors::derive(item.into(), Origin::Derived).into()
 }
 
 #[expect(missing_docs, reason = "documented where `callspec` exports it")]

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::ToTokens;
 
 #[derive(Default)]
 pub struct Mistakes(Vec<TokenStream>);
@@ -16,11 +16,6 @@ impl Mistakes {
 
     pub fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
         result.map_err(|error| self.0.push(error.into_compile_error())).ok()
-    }
-
-    /// Adds mistakes that count only where these `cfg` attributes hold.
-    pub fn extend_under(&mut self, cfgs: &TokenStream, more: Self) {
-        self.0.extend(more.0.iter().map(|mistake| quote!(#cfgs #mistake)));
     }
 
     pub fn count(&self) -> usize {

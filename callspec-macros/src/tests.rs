@@ -25,6 +25,21 @@ fn errors_input() -> Input {
     (quote!(callspec), items)
 }
 
+fn derive_input() -> Input {
+    let item = quote! {
+        pub enum IssueError {
+            /// The plan allows no more issues.
+            #[callspec(status = 402)]
+            OverQuota { limit: u32, #[serde(with = "as_text")] plan: Plan },
+            #[callspec(not_found)]
+            NoProject(Uuid),
+            #[callspec(internal)]
+            Db(#[from] sqlx::Error),
+        }
+    };
+    (TokenStream::new(), item)
+}
+
 fn route_input() -> Input {
     let function = quote! {
         /// Create an account
@@ -65,14 +80,19 @@ fn group_input() -> Input {
 }
 
 fn define_errors(krate: TokenStream, items: TokenStream) -> TokenStream {
-    errors::expand(quote!(#krate #items))
+    errors::define(quote!(#krate #items))
+}
+
+fn derive_errors(_: TokenStream, item: TokenStream) -> TokenStream {
+    errors::derive(item, errors::Origin::Derived)
 }
 
 type Macro = fn(TokenStream, TokenStream) -> TokenStream;
 
-fn cases() -> [(&'static str, Macro, Input); 4] {
+fn cases() -> [(&'static str, Macro, Input); 5] {
     [
         ("define_errors", define_errors, errors_input()),
+        ("derive_errors", derive_errors, derive_input()),
         ("route", route::expand, route_input()),
         ("guarded_route", route::expand, guarded_input()),
         ("group", group::expand, group_input()),
@@ -83,30 +103,20 @@ fn cases() -> [(&'static str, Macro, Input); 4] {
 fn expansions() {
     for (name, expand, (options, item)) in cases() {
         let code = prettyplease::unparse(&syn::parse2(expand(options, item)).unwrap());
-        let suffix = if cfg!(feature = "client") && name != "group" { "_with_client" } else { "" };
         insta::with_settings!({ prepend_module_to_snapshot => false, omit_expression => true }, {
-            insta::assert_snapshot!(format!("{name}{suffix}"), code);
+            insta::assert_snapshot!(name, code);
         });
     }
 }
 
 #[test]
-#[cfg(not(feature = "mcp"))]
 fn mcp_without_its_feature_names_the_feature() {
     let code = route::expand(quote!(auth = none, mcp), route_input().1).to_string();
-    assert!(code.contains("compile_error") && code.contains("`mcp` needs its cargo feature"));
-}
-
-#[test]
-fn an_error_has_at_most_eight_conditions() {
-    let is_refused = |count: usize| {
-        let attrs = (0..count)
-            .map(|n| n.to_string())
-            .map(|n| quote!(#[cfg_attr(feature = #n, derive(Clone))]));
-        let code = define_errors(quote!(callspec), quote!(#(#attrs)* struct Closed;));
-        code.to_string().contains("up to 8 different `cfg_attr` conditions")
-    };
-    assert_eq!([8, 9, 60].map(is_refused), [false, true, true]);
+    assert!(
+        code.contains(
+            "unless_mcp ! { :: core :: compile_error ! { \"`mcp` needs its cargo feature"
+        )
+    );
 }
 
 /// Drops, repeats or replaces a few tokens, at any depth.
@@ -143,5 +153,5 @@ fn no_input_makes_a_macro_panic() {
             refused += usize::from(code.to_string().contains("compile_error"));
         }
     }
-    assert!((1000..5500).contains(&refused), "{refused}");
+    assert!((1000..7000).contains(&refused), "{refused}");
 }

@@ -10,51 +10,48 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, DeriveInput, Field, Fields, LitStr, Meta, MetaNameValue, Token, parse_quote};
+use syn::{
+    Attribute, DeriveInput, Field, Fields, GenericArgument, LitStr, Meta, MetaNameValue, Path,
+    PathArguments, Token, parse_quote,
+};
 
-use super::data::{self, set_options};
+use super::copy::{self, options, set_options};
 use super::model::{Data, Error};
-use crate::attrs;
 use crate::names::local;
 
-/// `None` without the `client` feature, and for data that can never be read.
+/// `None` for data that can never be read.
 pub fn decode(error: &Error) -> Option<TokenStream> {
-    if !cfg!(feature = "client") {
-        return None;
-    }
-    let mut copy = data::copy(error, "__Sent");
-    let Needs { mut bounds, items, .. } = Needs::of(&mut copy)?;
+    let mut copy = copy::of(error, "__Sent", &["serde"]);
+    let Needs { bounds, readers } = Needs::of(error, &mut copy)?;
     let (name, asked, data) = (&error.item.ident, local("code"), local("data"));
-    if data::serde_options(&copy.attrs).iter().any(is_bare_default) {
-        bounds.extend(quote!(for<'__a> #name: _cs::Default,));
-    }
-    let copy = data::has_data(error).then(|| {
+    let copy = error.has_data().then(|| {
         let (remote, bounds) = (name.to_string(), bounds.to_string());
         quote! {
             #[derive(_cs::serde::Deserialize)]
             #[serde(crate = "_cs::serde", remote = #remote, bound = #bounds)]
-            #[allow(dead_code, private_interfaces, clippy::enum_variant_names)]
             #copy
         }
     });
-    // Fields with no data are a mistake that has already been reported.
-    let codes = error.codes.iter().filter(|code| code.data != Data::None || code.fields.is_empty());
-    let arms = codes.map(|code| {
-        let (pattern, text) = (code.pattern(), &code.code);
-        code.under_cfg(match (code.data, &code.variant) {
-            (Data::None, _) => quote!(#text => _cs::no_data(#data, #pattern {}),),
+    let arms = error.codes().map(|(case, code)| {
+        let (path, text, skipped) = (case.path(), &code.text, case.fields.members());
+        match (code.data, &case.variant) {
+            (Data::None, _) => {
+                quote!(#text => _cs::no_data(#data, #path { #(#skipped: _cs::Default::default()),* }),)
+            }
             (_, None) => quote!(#text => __Sent::deserialize(#data),),
             _ => quote!(#text => __Sent::deserialize(_cs::tagged(#text, #data)),),
-        })
+        }
     });
     Some(quote! {
-        #items
-        #copy
-        impl _cs::Decode for #name where #bounds {
-            const KNOWN: &'static [_cs::ErrorCode] = <Self as _cs::DomainError>::CODES;
+        _cs::if_client! {
+            #readers
+            #copy
+            impl _cs::Decode for #name where #bounds {
+                const KNOWN: &'static [_cs::ErrorCode] = <Self as _cs::DomainError>::CODES;
 
-            fn decode<'__de, __D: _cs::serde::Deserializer<'__de>>(#asked: &_cs::str, #data: __D) -> _cs::Result<Self, __D::Error> {
-                match #asked { #(#arms)* _ => _cs::unreadable(#data) }
+                fn decode<'__de, __D: _cs::serde::Deserializer<'__de>>(#asked: &_cs::str, #data: __D) -> _cs::Result<Self, __D::Error> {
+                    match #asked { #(#arms)* _ => _cs::unreadable(#data) }
+                }
             }
         }
     })
@@ -64,37 +61,49 @@ pub fn decode(error: &Error) -> Option<TokenStream> {
 #[derive(Default)]
 struct Needs {
     bounds: TokenStream,
-    /// The aliases and functions that the bounds and the copy name.
-    items: TokenStream,
-    fields_seen: usize,
+    /// The functions that the copy names.
+    readers: TokenStream,
 }
 
 impl Needs {
     /// Also turns the attributes of `copy` around.
-    fn of(copy: &mut DeriveInput) -> Option<Self> {
-        data::retain_attrs(copy, |name| matches!(name, "serde" | "cfg"));
-        turn_around(&mut copy.attrs);
+    fn of(error: &Error, copy: &mut DeriveInput) -> Option<Self> {
         let mut needs = Self::default();
-        match &mut copy.data {
-            syn::Data::Struct(data) => {
-                data.fields.iter_mut().try_for_each(|field| needs.add(field, &[]))?;
-            }
+        turn_around(&mut copy.attrs);
+        if options(&copy.attrs, "serde").iter().any(is_bare_default) {
+            needs.bound(&error.item.ident, quote!(_cs::Default));
+        }
+        let copies = match &mut copy.data {
+            syn::Data::Struct(data) => vec![&mut data.fields],
             syn::Data::Enum(data) => {
-                for syn::Variant { attrs, fields, .. } in &mut data.variants {
-                    turn_around(attrs);
-                    move_reader_to_field(attrs, fields)?;
-                    fields.iter_mut().try_for_each(|field| needs.add(field, attrs))?;
-                }
+                let variants =
+                    data.variants.iter_mut().map(|syn::Variant { attrs, fields, .. }| {
+                        turn_around(attrs);
+                        move_reader_to_field(attrs, fields).map(|()| fields)
+                    });
+                variants.collect::<Option<_>>()?
             }
-            syn::Data::Union(_) => {}
+            syn::Data::Union(_) => Vec::new(),
+        };
+        for (index, (case, fields)) in error.cases.iter().zip(copies).enumerate() {
+            let aliases = (0..case.fields.len()).map(|position| copy::alias(index, position));
+            if case.has_data() {
+                aliases.zip(fields).try_for_each(|(ty, field)| needs.add(&ty, field))?;
+            } else if case.code().is_some() {
+                aliases.for_each(|skipped| needs.bound(&skipped, quote!(_cs::Default)));
+            }
         }
         Some(needs)
     }
 
-    fn add(&mut self, field: &mut Field, of_variant: &[Attribute]) -> Option<()> {
-        self.fields_seen += 1;
+    fn bound(&mut self, ty: &impl ToTokens, bound: TokenStream) {
+        self.bounds.extend(quote!(for<'__a> #ty: #bound,));
+    }
+
+    /// `ty` is the alias of the field's type.
+    fn add(&mut self, ty: &Ident, field: &mut Field) -> Option<()> {
         turn_around(&mut field.attrs);
-        let mut options = data::serde_options(&field.attrs);
+        let mut options = options(&field.attrs, "serde");
         let has = |name: &str| options.iter().any(|option| option.path().is_ident(name));
         let is_read = !(has("skip") || has("skip_serializing") || has("skip_deserializing"));
         let may_be_absent = has("skip_serializing_if") && field.ident.is_some() && !has("flatten");
@@ -103,18 +112,15 @@ impl Needs {
             return None;
         }
 
-        let conditions = attrs::named(of_variant, "cfg").chain(attrs::named(&field.attrs, "cfg"));
-        let conditions: Vec<Meta> = conditions.filter_map(|cfg| cfg.parse_args().ok()).collect();
-        let ty = self.nameable(field, &conditions);
         if is_read && !has_reader {
-            self.bounds.extend(quote!(for<'__a> #ty: _cs::serde::Deserialize<'__a>,));
+            self.bound(ty, quote!(_cs::serde::Deserialize<'__a>));
         }
-        if !has_default && (!is_read || may_be_absent) {
-            self.bounds.extend(quote!(for<'__a> #ty: _cs::Default,));
-            options.push(parse_quote!(default));
+        if (!has_default && (!is_read || may_be_absent)) || options.iter().any(is_bare_default) {
+            self.bound(ty, quote!(_cs::Default));
+            options.extend((!has_default).then(|| parse_quote!(default)));
         }
         if is_read {
-            options.iter_mut().for_each(|option| self.guard_module(option, field, &conditions));
+            options.iter_mut().for_each(|option| self.guard_with(option, ty));
         } else {
             options.retain(|option| option.path().is_ident("default"));
             options.push(parse_quote!(skip));
@@ -123,31 +129,24 @@ impl Needs {
         Some(())
     }
 
-    /// The field's type, or an alias where a bound could not name it. A bound cannot be under `cfg`,
-    /// and `$crate` does not survive in the string that serde takes.
-    fn nameable(&mut self, Field { ty, .. }: &Field, conditions: &[Meta]) -> TokenStream {
-        if conditions.is_empty() && !ty.to_token_stream().to_string().contains('$') {
-            return ty.to_token_stream();
+    /// What `with` names need not have a `deserialize`. Each form gets a fallback, which a real
+    /// `deserialize` hides.
+    fn guard_with(&mut self, option: &mut Meta, ty: &Ident) {
+        let Some(path) = path_of_with(option) else { return };
+        if let Some((adapter, reads)) = serde_as(&path) {
+            return self.bound(adapter, quote!(#reads<'__a, #ty>));
         }
-        let alias = format_ident!("__Field{}", self.fields_seen);
-        self.items.extend(quote! {
-            #[cfg(all(#(#conditions),*))] type #alias = #ty;
-            #[cfg(not(all(#(#conditions),*)))] type #alias = ();
-        });
-        alias.into_token_stream()
-    }
-
-    /// The module of `with` need not have a `deserialize`. If it has, that hides the fallback.
-    fn guard_module(&mut self, option: &mut Meta, Field { ty, .. }: &Field, conditions: &[Meta]) {
-        let Some(module) = module_of(option) else { return };
-        let (function, data) = (format_ident!("__read_field{}", self.fields_seen), local("data"));
-        self.items.extend(quote! {
-            #(#[cfg(#conditions)])*
-            #[allow(unused_imports)]
-            fn #function<'__de, __D: _cs::serde::Deserializer<'__de>>(#data: __D) -> _cs::Result<#ty, __D::Error> {
-                use _cs::unreadable as deserialize;
-                { use #module::*; deserialize(#data) }
-            }
+        let (function, data) = (format_ident!("read{ty}"), local("data"));
+        let is_type =
+            |segment: &syn::PathSegment| segment.ident.to_string().starts_with(char::is_uppercase);
+        let read = if path.segments.last().is_some_and(is_type) {
+            quote!(use _cs::Unreadable as _; <#path>::deserialize(#data))
+        } else {
+            quote!(use _cs::unreadable as deserialize; { use #path::*; deserialize(#data) })
+        };
+        self.readers.extend(quote! {
+            #[allow(non_snake_case, unused_imports)]
+            fn #function<'__de, __D: _cs::serde::Deserializer<'__de>>(#data: __D) -> _cs::Result<#ty, __D::Error> { #read }
         });
         let function = function.to_string();
         *option = parse_quote!(deserialize_with = #function);
@@ -161,24 +160,34 @@ fn is_bare_default(option: &Meta) -> bool {
 /// On a variant with one unnamed field, `with` means the same as on that field, where it can be
 /// guarded. `None` for any other variant that has it.
 fn move_reader_to_field(of_variant: &mut Vec<Attribute>, fields: &mut Fields) -> Option<()> {
-    for option in data::take_options(of_variant, &["with"]) {
+    for option in copy::take_options(of_variant, &["with"]) {
         let field = fields.iter_mut().next().filter(|field| field.ident.is_none())?;
         field.attrs.push(parse_quote!(#[serde(#option)]));
     }
     Some(())
 }
 
-/// The path of `with = ".."`, if it is spelled like a module and not like a type.
-fn module_of(option: &Meta) -> Option<syn::Path> {
+fn path_of_with(option: &Meta) -> Option<Path> {
     let pair = option.require_name_value().ok().filter(|pair| pair.path.is_ident("with"))?;
-    let text: LitStr = syn::parse2(pair.value.to_token_stream()).ok()?;
-    let path = text.parse_with(syn::Path::parse_mod_style).ok()?;
-    path.segments.last()?.ident.to_string().starts_with(char::is_lowercase).then_some(path)
+    syn::parse2::<LitStr>(pair.value.to_token_stream()).ok()?.parse().ok()
+}
+
+/// `serde_with::As<T>` always has a `deserialize`, which asks for `T: serde_with::DeserializeAs`. This
+/// gives that `T` and that trait.
+fn serde_as(path: &Path) -> Option<(&GenericArgument, Path)> {
+    let last = path.segments.last().filter(|last| last.ident == "As")?;
+    let PathArguments::AngleBracketed(list) = &last.arguments else { return None };
+    let mut reads = path.clone();
+    *reads.segments.last_mut()? = parse_quote!(DeserializeAs);
+    Some((
+        list.args.first()?,
+        if reads.segments.len() > 1 { reads } else { parse_quote!(::serde_with::#reads) },
+    ))
 }
 
 /// Reads under the names that are written, and takes fields that a newer server has added.
 fn turn_around(attrs: &mut Vec<Attribute>) {
-    let turned = data::serde_options(attrs).into_iter().filter_map(|option| {
+    let turned = options(attrs, "serde").into_iter().filter_map(|option| {
         match (option.path().get_ident().map(Ident::to_string).as_deref(), &option) {
             (Some("deny_unknown_fields" | "bound" | "borrow"), _) => None,
             (_, Meta::List(list)) => {

@@ -1,130 +1,165 @@
-//! Emitting the types of `define_errors!`.
+//! Emitting the implementations for one error type.
 
-use proc_macro2::{Literal, TokenStream};
+use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::punctuated::Punctuated;
-use syn::{DeriveInput, Path, Token};
 
-use super::model::{Code, Data, Error, Item, NamedFailure};
-use super::{data, decode};
+use super::model::{Case, Code, Error, Kind, Origin};
+use super::{copy, decode, encode};
 use crate::attrs;
 use crate::names::local;
 
-pub fn item(item: &Item, krate: &TokenStream) -> TokenStream {
-    match item {
-        Item::Error(error) => domain_error(error, krate),
-        Item::Failure(failure) => named_failure(failure, krate),
-        Item::Broken(item) => definition(item),
-    }
-}
-
-/// The type as the user wrote it. Its `serde` and `schemars` attributes describe the wire, and stay
-/// on it only if the user derives something that reads them.
-fn definition(item: &DeriveInput) -> TokenStream {
-    let lists = attrs::named(&item.attrs, "derive").filter_map(|attr| {
-        attr.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok()
-    });
-    let derived: Vec<Path> = lists.flatten().collect();
-    let derives = |name: &str| {
-        derived.iter().any(|path| path.segments.last().is_some_and(|last| last.ident == name))
-    };
-    let reads_schemars = derives("JsonSchema");
-    let reads_serde = reads_schemars || derives("Serialize") || derives("Deserialize");
-
-    let mut item = item.clone();
-    data::retain_attrs(&mut item, |name| match name {
-        "serde" => reads_serde,
-        "schemars" => reads_schemars,
-        _ => true,
-    });
-    let debug = (!derives("Debug")).then(|| quote!(#[derive(::core::fmt::Debug)]));
-    // A code is part of the contract even while no resolver returns it.
-    quote!(#debug #[allow(dead_code)] #item)
-}
-
-fn domain_error(error: &Error, krate: &TokenStream) -> TokenStream {
-    let (name, definition, cfgs) =
-        (&error.item.ident, definition(&error.item), attrs::cfgs(&error.item.attrs));
-    let f = local("f");
-    let per_code = |tokens: fn(&Code) -> TokenStream| {
-        error.codes.iter().map(move |code| code.under_cfg(tokens(code)))
-    };
-    let not_reserved =
-        per_code(|Code { code, span, .. }| quote_spanned!(*span=> _cs::check_not_reserved(#code);));
-    let entries = per_code(entry);
-    let heads = per_code(|code| {
-        let (pattern, text, status) =
-            (code.pattern(), &code.code, Literal::u16_unsuffixed(code.status));
-        quote!(#pattern { .. } => (#text, #status),)
-    });
-    let (mirror, write, decode) = (data::mirror(error), data::write(error), decode::decode(error));
+pub fn error(error: &Error) -> TokenStream {
+    let (name, krate) = (&error.item.ident, &error.krate);
+    let (not_reserved, aliases) = (not_reserved(error), copy::aliases(error));
+    let (has_data, decode) = (encode::has_data(error), decode::decode(error));
+    let (domain_error, fault) = (domain_error(error), fault(error));
+    let (error_impl, into_response) = (error_impl(error), into_response(error));
     quote! {
-        #definition
-
-        #cfgs
+        #[allow(dead_code, deprecated, private_bounds, private_interfaces, unreachable_patterns, clippy::enum_variant_names)]
         const _: () = {
             use #krate::__private as _cs;
-            #(#not_reserved)*
-            #mirror
-
-            impl _cs::DomainError for #name {
-                const CODES: &'static [_cs::ErrorCode] = &[#(#entries),*];
+            #not_reserved
+            #aliases
+            #has_data
+            #domain_error
+            #fault
+            impl<__F> _cs::DeclaredOn<__F> for #name where Self: _cs::InErrorsOf<__F> {
+                fn declare(self) -> __F { _cs::InErrorsOf::enter(self) }
             }
-            impl _cs::Fault for #name {
-                fn head(&self) -> (&'static _cs::str, _cs::u16) { match *self { #(#heads)* } }
-                #write
-            }
+            #error_impl
+            #into_response
             #decode
-            impl _cs::Display for #name {
-                fn fmt(&self, #f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::describe(self, #f) }
-            }
-            impl _cs::Error for #name {}
-            impl _cs::IntoResponse for #name {
-                fn into_response(self) -> _cs::Response { _cs::respond(&self) }
-            }
         };
     }
 }
 
-fn entry(code: &Code) -> TokenStream {
-    let (text, status) = (&code.code, Literal::u16_unsuffixed(code.status));
-    let doc = attrs::doc(&code.attrs).unwrap_or_else(|| "".into_token_stream());
-    let data = match code.data {
-        Data::None => quote!(None),
-        Data::Required => data::schema(code, &quote!(Required)),
-        Data::Optional => data::schema(code, &quote!(Optional)),
-    };
-    quote!(_cs::ErrorCode { code: #text, status: #status, doc: #doc, data: _cs::Data::#data })
+fn not_reserved(error: &Error) -> TokenStream {
+    let check = |(_, Code { text, span, .. }): (_, &Code)| quote_spanned!(*span=> _cs::check_not_reserved(#text););
+    error.codes().filter(|(_, code)| !code.remote).map(check).collect()
 }
 
-fn named_failure(
-    NamedFailure { attrs, vis, name, declared }: &NamedFailure,
-    krate: &TokenStream,
-) -> TokenStream {
-    let types = declared.members.iter().map(|member| &member.ty);
-    let impls = quote! {
-        impl<__F: _cs::Lifts> _cs::DeclaredOn<__F> for #name where #(#types: _cs::DeclaredOn<__F>,)* {
-            fn declare(self) -> __F { self.widen() }
+fn domain_error(error: &Error) -> TokenStream {
+    let (name, variant) = (&error.item.ident, local("variant"));
+    let entries = error.codes().map(|(case, code)| {
+        let (text, status) = (&code.text, Literal::u16_unsuffixed(code.status));
+        let doc = attrs::doc(&case.attrs).unwrap_or_else(|| "".into_token_stream());
+        let data = encode::data(case, code);
+        quote!(_cs::ErrorCode { code: #text, status: #status, doc: #doc, data: #data, owner: __OWNER })
+    });
+    let refuses = error.origin == Origin::Derived
+        && error.cases.iter().any(|case| !matches!(case.kind, Kind::Internal));
+    let refuses = refuses.then(|| {
+        quote!(
+            const DERIVES_REFUSALS: _cs::bool = true;
+        )
+    });
+    let sorts = error.cases.iter().any(|case| case.code().is_none()).then(|| {
+        quote!(fn declare_as<__F: _cs::FailureEnum>(self, #variant: fn(Self) -> __F) -> __F { _cs::sort(self, #variant) })
+    });
+    let variants = error.cases.iter().filter_map(|case| Some(case.variant.as_ref()?.to_string()));
+    let id = id(name, variants.chain(error.codes().map(|(_, code)| code.text.clone())));
+    let in_module = format!("::{name}:");
+    quote! {
+        const __OWNER: &_cs::str = ::core::concat!(::core::module_path!(), #in_module, ::core::line!());
+
+        impl _cs::DomainError for #name {
+            const CODES: &'static [_cs::ErrorCode] = &[#(#entries),*];
+            #refuses
+            #sorts
         }
-        impl _cs::IntoResponse for #name {
-            fn into_response(self) -> _cs::Response { _cs::respond(_cs::fault(&self)) }
-        }
-    };
-    let definition =
-        declared.definition(krate, &quote!(#(#attrs)* #vis enum #name: Listed), &impls);
-    let cfgs = attrs::cfgs(attrs);
-    quote!(#cfgs #definition)
+        impl<__F> _cs::Identity<__F> for #name { type Id = #id; }
+        impl<__E, __F> _cs::Members<__E, __F> for #name { type List = (); }
+    }
 }
 
-impl Code {
-    /// The path of its constructor.
-    pub fn pattern(&self) -> TokenStream {
-        self.variant.as_ref().map_or_else(|| quote!(Self), |variant| quote!(Self::#variant))
-    }
+/// 24 bits of an FNV hash, as a type. The runtime's `failure/unions.rs` says why.
+pub fn id(name: &Ident, parts: impl Iterator<Item = String>) -> TokenStream {
+    let text = parts.fold(name.to_string(), |text, part| text + " " + &part);
+    let hash = text
+        .bytes()
+        .fold(0x811c_9dc5, |hash: u32, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    (2..8).fold(quote!(()), |rest, group| {
+        let bits = (0..4).map(|bit| Literal::u32_unsuffixed((hash >> (4 * group + bit)) & 1));
+        quote!(_cs::Bits<#(#bits,)* #rest>)
+    })
+}
 
-    /// Keeps `tokens` only where its variant is compiled.
-    pub fn under_cfg(&self, tokens: TokenStream) -> TokenStream {
-        let cfgs = self.variant.as_ref().map(|_| attrs::cfgs(&self.attrs));
-        quote!(#cfgs #tokens)
+fn fault(error: &Error) -> TokenStream {
+    let name = &error.item.ident;
+    let mut codes = (0..).map(syn::Index::from);
+    let entries = error.cases.iter().map(|case| {
+        let entry = match &case.kind {
+            Kind::Domain(_) => {
+                let index = codes.next();
+                quote!(<Self as _cs::DomainError>::CODES[#index])
+            }
+            Kind::Builtin(builtin) => quote!(_cs::err::#builtin::CODE),
+            Kind::Internal => quote!(_cs::Internal::CODE),
+        };
+        let path = case.path();
+        quote!(#path { .. } => &#entry,)
+    });
+    let (write, to_builtin, causes) = (encode::write(error), to_builtin(error), causes(error));
+    quote! {
+        impl _cs::Fault for #name {
+            fn entry(&self) -> &'static _cs::ErrorCode { match *self { #(#entries)* } }
+            #write
+            #to_builtin
+            #causes
+        }
     }
+}
+
+fn to_builtin(error: &Error) -> Option<TokenStream> {
+    let arm = |case: &Case| {
+        let (Kind::Builtin(builtin), path) = (&case.kind, case.path()) else { return None };
+        Some(quote!(#path { .. } => _cs::Some(_cs::Failure::#builtin(_cs::Default::default())),))
+    };
+    let arms: Vec<_> = error.cases.iter().filter_map(arm).collect();
+    (!arms.is_empty()).then(|| {
+        quote!(fn to_builtin(&self) -> _cs::Option<_cs::Failure> { match self { #(#arms)* _ => _cs::None } })
+    })
+}
+
+fn causes(error: &Error) -> Option<TokenStream> {
+    let internal = error.cases.iter().filter(|case| matches!(case.kind, Kind::Internal));
+    let arm = |case: &Case| {
+        let (path, members) = (case.path(), case.fields.members());
+        let names: Vec<_> = (0..case.fields.len()).map(|n| local(&format!("field{n}"))).collect();
+        quote!(#path { #(#members: #names),* } => _cs::Vec::from([#(#names as &dyn _cs::Any),*]),)
+    };
+    let arms: Vec<_> = internal.filter(|case| !case.fields.is_empty()).map(arm).collect();
+    (!arms.is_empty()).then(|| {
+        quote!(fn causes(&self) -> _cs::Vec<&dyn _cs::Any> { match self { #(#arms)* _ => _cs::Vec::new() } })
+    })
+}
+
+/// A derived error has its own `Display` and `Error`.
+fn error_impl(error: &Error) -> Option<TokenStream> {
+    let (name, f) = (&error.item.ident, local("f"));
+    (error.origin == Origin::Declared).then(|| {
+        quote! {
+            impl _cs::Display for #name {
+                fn fmt(&self, #f: &mut _cs::Formatter<'_>) -> _cs::Written { _cs::describe(self, #f) }
+            }
+            impl _cs::Error for #name {}
+        }
+    })
+}
+
+fn into_response(error: &Error) -> Option<TokenStream> {
+    let name = &error.item.ident;
+    let fault = match error.origin {
+        Origin::Declared => quote!(&self),
+        Origin::Derived => quote!(_cs::fault(&_cs::sorted(self))),
+    };
+    error.into_response.then(|| {
+        quote! {
+            _cs::if_server! {
+                impl _cs::IntoResponse for #name {
+                    fn into_response(self) -> _cs::Response { _cs::respond(#fault) }
+                }
+            }
+        }
+    })
 }

@@ -1,34 +1,50 @@
-//! What `define_errors!` was given, once it has been checked.
+//! An error type, once it has been checked.
 
-use proc_macro2::{Ident, Span};
-use syn::{Attribute, DeriveInput, Fields, Visibility};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use syn::{Attribute, DeriveInput, Fields};
 
-use crate::failure_enum::Declared;
-
-pub enum Item {
-    Error(Error),
-    Failure(NamedFailure),
-    /// Beyond repair. It is emitted as it is, so that its name still resolves.
-    Broken(DeriveInput),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// In `define_errors!`, where each case is a code and `#[error(..)]` is optional.
+    Declared,
+    /// Under `#[derive(Errors)]`, where each case needs a `#[callspec(..)]`.
+    Derived,
 }
 
-/// A struct with one code, or an enum with one for each variant.
 pub struct Error {
-    /// Without its `#[error]` attributes.
     pub item: DeriveInput,
-    pub codes: Vec<Code>,
+    pub origin: Origin,
+    /// The path of the runtime crate.
+    pub krate: TokenStream,
+    pub into_response: bool,
+    pub cases: Vec<Case>,
 }
 
-pub struct Code {
+/// A struct, or one variant of an enum.
+pub struct Case {
     /// `None` for a struct.
     pub variant: Option<Ident>,
     pub attrs: Vec<Attribute>,
     pub fields: Fields,
-    pub code: String,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    Domain(Code),
+    /// With the name of its type in `callspec::err`.
+    Builtin(Ident),
+    Internal,
+}
+
+pub struct Code {
+    pub text: String,
     /// Where the code comes from: the name, or the `code` option.
     pub span: Span,
     pub status: u16,
     pub data: Data,
+    /// A generated client declares it, so it may have the code of a builtin.
+    pub remote: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,10 +54,35 @@ pub enum Data {
     Optional,
 }
 
-/// `type CheckoutFailure = OutOfStock | internal(StorageError);`
-pub struct NamedFailure {
-    pub attrs: Vec<Attribute>,
-    pub vis: Visibility,
-    pub name: Ident,
-    pub declared: Declared,
+impl Error {
+    /// The cases that are in the contract.
+    pub fn codes(&self) -> impl Iterator<Item = (&Case, &Code)> {
+        self.cases.iter().filter_map(|case| Some((case, case.code()?)))
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.cases.iter().any(Case::has_data)
+    }
+
+    pub fn is_set(&self) -> bool {
+        matches!(self.item.data, syn::Data::Enum(_))
+    }
+}
+
+impl Case {
+    pub fn code(&self) -> Option<&Code> {
+        match &self.kind {
+            Kind::Domain(code) => Some(code),
+            Kind::Builtin(_) | Kind::Internal => None,
+        }
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.code().is_some_and(|code| code.data != Data::None)
+    }
+
+    /// The path of its constructor.
+    pub fn path(&self) -> TokenStream {
+        self.variant.as_ref().map_or_else(|| quote!(Self), |variant| quote!(Self::#variant))
+    }
 }

@@ -1,7 +1,9 @@
 //! Rules that generated code checks in constants, where codes from other crates can be seen.
 
-use super::ErrorCode;
+use std::marker::PhantomData;
+
 use super::err::BUILTINS;
+use super::{DomainError, ErrorCode};
 use crate::code::CLIENT_ONLY;
 
 /// Refuses a builtin or client-only code.
@@ -10,25 +12,34 @@ pub const fn check_not_reserved(code: &str) {
     let mut index = 0;
     while index < CLIENT_ONLY.len() {
         if same(code, CLIENT_ONLY[index]) {
-            refuse(code, "` is made by clients only: rename this error, or give it another `code`");
+            refuse(&[
+                "`",
+                code,
+                "` is made by clients only: rename this error, or give it another `code`",
+            ]);
         }
         index += 1;
     }
-    if contains(BUILTINS, code) {
-        refuse(code, "` is built in: use `callspec::err`, or give this error another `code`");
+    if find(BUILTINS, code).is_some() {
+        let fix = "` is built in: use `callspec::err`, or give this error another `code`";
+        refuse(&["`", code, fix]);
     }
 }
 
-/// Refuses a member that shares a code with one listed before it.
+/// Refuses a member that shares a code with one listed before it. One error may come twice, by way
+/// of unions.
 #[track_caller]
 pub const fn check_distinct(members: &[&[ErrorCode]], member: usize) {
     let mut index = 0;
     while index < members[member].len() {
-        let code = members[member][index].code;
+        let entry = &members[member][index];
         let mut earlier = 0;
         while earlier < member {
-            if contains(members[earlier], code) {
-                refuse(code, "` is declared twice here: drop one error, or give it another `code`");
+            if let Some(other) = find(members[earlier], entry.code)
+                && !other.is(entry)
+            {
+                let fix = "` is declared twice here: drop one error, or give it another `code`";
+                refuse(&["`", entry.code, fix]);
             }
             earlier += 1;
         }
@@ -36,18 +47,50 @@ pub const fn check_distinct(members: &[&[ErrorCode]], member: usize) {
     }
 }
 
-pub(crate) const fn contains(codes: &[ErrorCode], code: &str) -> bool {
-    let mut index = 0;
-    while index < codes.len() {
-        if same(codes[index].code, code) {
-            return true;
-        }
-        index += 1;
-    }
-    false
+/// Asks whether `E` is a derived enum with variants for callers, which `internal(E)` would hide.
+///
+/// No bound says "does not implement". But a path finds an inherent constant before a trait's, and
+/// passes over one whose `impl` does not apply. So `Derived::<IssueError>::REFUSES` is the enum's own
+/// answer, and `Derived::<io::Error>::REFUSES` that of [`NotDerived`].
+#[derive(Debug)]
+#[doc(hidden)]
+pub struct Derived<E: ?Sized>(PhantomData<E>);
+
+#[doc(hidden)]
+impl<E: DomainError> Derived<E> {
+    pub const REFUSES: bool = E::DERIVES_REFUSALS;
 }
 
-const fn same(left: &str, right: &str) -> bool {
+#[doc(hidden)]
+pub trait NotDerived {
+    const REFUSES: bool = false;
+}
+
+impl<E: ?Sized> NotDerived for Derived<E> {}
+
+/// Refuses an entry of `internal(..)` that has refusals.
+#[track_caller]
+pub const fn check_internal(name: &str, refuses: bool) {
+    if refuses {
+        refuse(&[
+            "`internal(..)` would turn the refusals of `",
+            name,
+            "` into 500s: move it to `errors(..)`, where its `internal` variants stay opaque",
+        ]);
+    }
+}
+
+const fn find<'a>(mut codes: &'a [ErrorCode], code: &str) -> Option<&'a ErrorCode> {
+    while let [entry, rest @ ..] = codes {
+        if same(entry.code, code) {
+            return Some(entry);
+        }
+        codes = rest;
+    }
+    None
+}
+
+pub(super) const fn same(left: &str, right: &str) -> bool {
     let (left, right) = (left.as_bytes(), right.as_bytes());
     if left.len() != right.len() {
         return false;
@@ -62,14 +105,14 @@ const fn same(left: &str, right: &str) -> bool {
 
 /// A panic in a constant cannot format, so the message is joined by hand.
 #[track_caller]
-const fn refuse(code: &str, advice: &str) -> ! {
-    let mut buffer = [b'`'; 256];
-    let length = 1 + code.len() + advice.len();
-    let (message, _) = buffer.split_at_mut(length);
-    let (name, rest) = message.split_at_mut(1).1.split_at_mut(code.len());
-    name.copy_from_slice(code.as_bytes());
-    rest.copy_from_slice(advice.as_bytes());
-    match str::from_utf8(message) {
+const fn refuse(mut parts: &[&str]) -> ! {
+    let (mut buffer, mut length) = ([0; 1024], 0);
+    while let [part, rest @ ..] = parts {
+        let unfilled = buffer.split_at_mut(length).1;
+        unfilled.split_at_mut(part.len()).0.copy_from_slice(part.as_bytes());
+        (length, parts) = (length + part.len(), rest);
+    }
+    match str::from_utf8(buffer.split_at(length).0) {
         Ok(message) => panic!("{}", message),
         Err(_) => unreachable!(),
     }

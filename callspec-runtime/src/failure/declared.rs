@@ -1,10 +1,20 @@
 //! The compile-time check: an error converts into a failure enum only if that enum declares it.
+//!
+//! # One `From` for each enum
+//!
+//! `?` calls `From`, and the compiler's message for a missing `From` cannot be changed. So a failure
+//! enum has a single `impl<E: DeclaredOn<Self>> From<E>`, and [`DeclaredOn`] carries our message.
+//!
+//! # Ranks
+//!
+//! `?` also lifts one enum into another, if the other declares all its errors. Were that allowed
+//! between any two, `BuyFailure` would lift into `BuyFailure`, which clashes with the standard
+//! `From<T> for T`. So enums have ranks, and lift only upwards: `Failure<E>`, then a named union
+//! ([`Listed`]), then a route's ([`Lifts`]). Within one rank there is `widen`.
 
 use std::convert::Infallible;
 
-use axum::extract::rejection::ExtensionRejection;
-
-use super::{Failure, Fault, Internal};
+use super::{Failure, Fault};
 
 /// `Self` may travel in the failure enum `F`. Every `?` in a resolver goes through this trait.
 ///
@@ -13,8 +23,7 @@ use super::{Failure, Fault, Internal};
 // At a `?` the compiler keeps only the label, so the label carries the fix.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not declared on `{F}`",
-    label = "list `{Self}` in `errors(..)` if it is a domain error, or in `internal(..)` for an opaque 500",
-    note = "a domain error is one made by `define_errors!`, whose code and data callers see",
+    label = "if `{Self}` is never the caller's doing, list it in `internal(..)` for an opaque 500; otherwise map it to one of `callspec::err`, or give it `#[derive(callspec::Errors)]` and list it in `errors(..)`",
     note = "to pass on the failure of another route, use `.map_err(OtherFailure::widen)`"
 )]
 pub trait DeclaredOn<F> {
@@ -41,9 +50,6 @@ pub fn widen_builtin<F: FailureEnum>(failure: &impl FailureEnum) -> F {
     F::from_builtin(failure.fault().to_builtin().expect("domain errors have their own arms"))
 }
 
-// `?` lifts a `Failure<E>` into a named enum or a route's, and a named enum into a route's. No enum
-// is lifted into one of its own rank, as lifting it into itself would clash with `From<T> for T`.
-
 /// A named enum or a route's.
 #[diagnostic::on_unimplemented(
     message = "this failure does not convert into `{Self}`",
@@ -65,13 +71,5 @@ impl<F: Lifts> Listed for F {}
 impl<F> DeclaredOn<F> for Infallible {
     fn declare(self) -> F {
         match self {}
-    }
-}
-
-/// A missing `Extension` or `ConnectInfo` is a fault in the host's wiring, not the caller's.
-#[diagnostic::do_not_recommend]
-impl<F: FailureEnum> DeclaredOn<F> for ExtensionRejection {
-    fn declare(self) -> F {
-        Internal::unplaced(self.body_text()).declare()
     }
 }

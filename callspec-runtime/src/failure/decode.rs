@@ -7,7 +7,7 @@ use serde::Deserializer;
 use serde::de::value::{MapAccessDeserializer, MapDeserializer};
 use serde::de::{Error, IgnoredAny, IntoDeserializer};
 
-use crate::failure::{DeclaredOn, ErrorCode, Fault};
+use super::{DeclaredOn, ErrorCode, Fault};
 
 /// A domain error that a client can read.
 #[diagnostic::on_unimplemented(
@@ -32,6 +32,7 @@ impl Decode for Infallible {
 }
 
 /// The domain errors of the failure enum `F`, as a list `(A, (B, ()))`.
+#[doc(hidden)]
 pub trait Declared<F> {
     fn codes() -> impl Iterator<Item = &'static ErrorCode>;
 
@@ -89,3 +90,13 @@ pub fn tagged<'de, D: Deserializer<'de>>(
 pub fn unreadable<'de, T, D: Deserializer<'de>>(_: D) -> Result<T, D::Error> {
     Err(D::Error::custom("there is no way to read this"))
 }
+
+/// The same for a `with` that names a type. A path finds the type's own `deserialize` before this one.
+#[doc(hidden)]
+pub trait Unreadable {
+    fn deserialize<'de, T, D: Deserializer<'de>>(data: D) -> Result<T, D::Error> {
+        unreadable(data)
+    }
+}
+
+impl<T: ?Sized> Unreadable for T {}

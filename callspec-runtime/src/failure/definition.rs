@@ -1,12 +1,14 @@
 //! What every failure type says about itself.
 
+use std::any::Any;
 use std::convert::Infallible;
 use std::error::Error;
 use std::fmt;
 
-use axum::http::StatusCode;
+use http::StatusCode;
 
-use super::{Envelope, Failure, Internal};
+use super::checks::same;
+use super::{Envelope, Failure, FailureEnum, Internal};
 use crate::schema::SchemaFn;
 
 /// One code, as the contract describes it.
@@ -17,6 +19,27 @@ pub struct ErrorCode {
     pub status: u16,
     pub doc: &'static str,
     pub data: Data,
+    /// Names the type that declares the code. It is text, as a constant cannot compare `TypeId`s.
+    pub owner: &'static str,
+}
+
+impl ErrorCode {
+    /// Whether both are one declaration, and not just two with the same code.
+    pub(crate) const fn is(&self, other: &Self) -> bool {
+        same(self.code, other.code) && same(self.owner, other.owner)
+    }
+
+    pub(super) fn status_code(&self) -> StatusCode {
+        StatusCode::from_u16(self.status).expect("statuses are checked at compile time")
+    }
+
+    /// The codes of a route's errors, each once: two unions may share a member.
+    pub(crate) fn distinct(
+        errors: &'static [&'static [Self]],
+    ) -> impl Iterator<Item = &'static Self> {
+        let mut seen = std::collections::HashSet::new();
+        errors.iter().copied().flatten().filter(move |entry| seen.insert(entry.code))
+    }
 }
 
 /// What comes with a code.
@@ -31,53 +54,69 @@ pub enum Data {
 /// A failure that the edge can send. It is object safe, so the edge is compiled only once.
 #[doc(hidden)]
 pub trait Fault: Error + Send + Sync + 'static {
-    /// The code and its status.
-    fn head(&self) -> (&'static str, u16);
+    /// The code that this value is sent under.
+    fn entry(&self) -> &'static ErrorCode;
 
-    /// Adds the data, if there is any.
-    fn write(&self, _reply: &mut Envelope) -> Result<(), Internal> {
-        Ok(())
+    /// Writes the body.
+    fn write(&self, reply: &mut Envelope) -> Result<(), Internal> {
+        reply.without_data()
     }
 
-    /// A copy, unless this is a domain error.
+    /// The builtin that this is, or that it stands for.
     fn to_builtin(&self) -> Option<Failure> {
         None
+    }
+
+    /// The fields of a variant that is marked `internal`, for hooks to downcast.
+    fn causes(&self) -> Vec<&dyn Any> {
+        Vec::new()
     }
 }
 
 #[doc(hidden)]
 impl dyn Fault {
     pub fn code(&self) -> &'static str {
-        self.head().0
+        self.entry().code
     }
 
     pub fn status(&self) -> StatusCode {
-        StatusCode::from_u16(self.head().1).expect("statuses are checked at compile time")
+        self.entry().status_code()
     }
 }
 
 impl Fault for Infallible {
-    fn head(&self) -> (&'static str, u16) {
+    fn entry(&self) -> &'static ErrorCode {
         match *self {}
     }
 }
 
-/// A type made by [`define_errors!`](crate::define_errors): one code, or a set of codes.
+/// A type that `errors(..)` can list: one made by [`define_errors!`](crate::define_errors), or one
+/// that derives [`Errors`](crate::Errors).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a domain error",
-    label = "not a struct or enum made by `define_errors!`",
-    note = "if callers should see this error, declare it in `define_errors!`",
-    note = "if they should get an opaque 500, list it in `internal(..)` instead",
-    note = "a failure enum is not listed itself: list its members, and pass it on with `?` or `widen`"
+    label = "if callers should see `{Self}`, give it `#[derive(callspec::Errors)]`; if they should get an opaque 500, move it to `internal(..)`",
+    note = "`Failure<E>` and a route's own enum are not listed themselves: list the errors in them"
 )]
 pub trait DomainError: Fault + Sized {
     #[doc(hidden)]
     const CODES: &'static [ErrorCode];
 
-    /// Generated code asks for nothing but these two constants. A wrong type then fails in the same
-    /// words wherever it is used, and the compiler prints those words once.
+    /// Whether this derives `Errors`, and has a variant that is not `internal`.
+    #[doc(hidden)]
+    const DERIVES_REFUSALS: bool = false;
+
+    /// Generated code names a listed type only as `<T as DomainError>::..`. A wrong type then fails
+    /// in the same words wherever it is used, and the compiler prints those words once. A plain
+    /// coercion to `&dyn Fault` would add a second error, about `Fault`.
     #[doc(hidden)]
     const AS_FAULT: fn(&Self) -> &dyn Fault = |error| error;
+
+    /// Puts the error in its variant of `F`. A type that may stand for a builtin sorts it first.
+    #[doc(hidden)]
+    #[track_caller]
+    fn declare_as<F: FailureEnum>(self, variant: fn(Self) -> F) -> F {
+        variant(self)
+    }
 
     /// The code that callers see.
     fn code(&self) -> &'static str {
@@ -90,13 +129,9 @@ pub trait DomainError: Fault + Sized {
     }
 }
 
-/// The `Display` of a domain error: its code, and the first line of its doc comment.
-pub fn describe<E: DomainError>(error: &E, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let code = DomainError::code(error);
-    let doc = E::CODES
-        .iter()
-        .find(|entry| entry.code == code)
-        .and_then(|entry| entry.doc.trim().lines().next());
+/// The `Display` of a declared error: its code, and the first line of its doc comment.
+pub fn describe(error: &dyn Fault, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let ErrorCode { code, doc, .. } = error.entry();
     f.write_str(code)?;
-    doc.iter().try_for_each(|summary| write!(f, ": {summary}"))
+    doc.trim().lines().take(1).try_for_each(|summary| write!(f, ": {summary}"))
 }

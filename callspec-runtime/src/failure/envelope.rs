@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use axum::http::StatusCode;
-use serde::{Serialize, Serializer};
+use http::StatusCode;
+use serde::Serialize;
 
+use super::data::DataOf;
 use super::err::Trace;
-use super::{Fault, Internal};
+use super::{ErrorCode, Fault, HasData, Internal};
 use crate::json;
 
 /// The answer to a call, with its body already written.
@@ -27,69 +28,57 @@ impl Envelope {
 
     /// Fails for an internal error, and for data that cannot be serialized.
     pub(crate) fn failure(fault: &dyn Fault) -> Result<Self, Internal> {
-        Self::envelope(fault.code(), fault.status(), |reply| fault.write(reply))
-    }
-
-    pub(crate) fn internal(trace_id: String) -> Self {
-        let status = StatusCode::INTERNAL_SERVER_ERROR;
-        Self::envelope(Internal::CODE.code, status, |reply| reply.data(&Trace { trace_id }))
-            .expect("a string can always be serialized")
-    }
-
-    fn envelope(
-        code: &'static str,
-        status: StatusCode,
-        write: impl FnOnce(&mut Self) -> Result<(), Internal>,
-    ) -> Result<Self, Internal> {
-        let body = Vec::with_capacity(json::FIRST_CAPACITY);
-        let mut reply = Self { status, code: Some(code), body, retry_after: None };
-        // `define_errors!` allows no character in a code that JSON would escape.
-        reply.push(["{\"error\":\"", code, "\""]);
-        write(&mut reply)?;
-        reply.body.push(b'}');
+        let mut reply = Self::unwritten(fault.entry());
+        fault.write(&mut reply)?;
         Ok(reply)
     }
 
-    pub fn data_of(&mut self, error: &impl HasData) -> Result<(), Internal> {
-        self.data(&DataOf(error))
+    pub(crate) fn internal(trace_id: String) -> Self {
+        let mut reply = Self::unwritten(&Internal::CODE);
+        reply.with("data", &Trace { trace_id }).expect("a string can always be serialized");
+        reply
     }
 
-    /// For a set, which serializes as `{"CODE":data}`.
-    pub fn data_of_variant(&mut self, error: &impl HasData) -> Result<(), Internal> {
-        let start = self.body.len();
-        json::write(&mut self.body, &DataOf(error))?;
-        let tag = "{\"\":".len() + self.code.map_or(0, str::len);
-        self.body.splice(start..start + tag, *b",\"data\":");
-        self.body.pop();
+    fn unwritten(entry: &ErrorCode) -> Self {
+        let body = Vec::with_capacity(json::FIRST_CAPACITY);
+        Self { status: entry.status_code(), code: Some(entry.code), body, retry_after: None }
+    }
+}
+
+/// The ways to write a failure's body, of which [`Fault::write`] takes one.
+impl Envelope {
+    /// `{"error":"CODE"}`
+    pub fn without_data(&mut self) -> Result<(), Internal> {
+        self.open(&["\"}"]);
         Ok(())
     }
 
-    pub(crate) fn data(&mut self, data: &impl Serialize) -> Result<(), Internal> {
-        self.member("data", data)
+    /// `{"error":"CODE","key":value}`
+    pub(super) fn with(&mut self, key: &str, value: &impl Serialize) -> Result<(), Internal> {
+        self.open(&["\",\"", key, "\":"]);
+        json::write(&mut self.body, value)?;
+        self.body.push(b'}');
+        Ok(())
     }
 
-    pub(crate) fn member(&mut self, key: &str, value: &impl Serialize) -> Result<(), Internal> {
-        self.push([",\"", key, "\":"]);
-        json::write(&mut self.body, value)
+    pub fn of_struct<const CHECKED: bool>(
+        &mut self,
+        error: &impl HasData<CHECKED>,
+    ) -> Result<(), Internal> {
+        self.with("data", &DataOf::<_, CHECKED>(error))
     }
 
-    fn push(&mut self, parts: [&str; 3]) {
-        for part in parts {
+    pub fn of_set<const CHECKED: bool>(
+        &mut self,
+        error: &impl HasData<CHECKED>,
+    ) -> Result<(), Internal> {
+        json::write(&mut self.body, &DataOf::<_, CHECKED>(error))
+    }
+
+    /// The macros allow no character in a code that JSON would escape.
+    fn open(&mut self, rest: &[&str]) {
+        for part in ["{\"error\":\"", self.code.unwrap_or_default()].iter().chain(rest) {
             self.body.extend_from_slice(part.as_bytes());
         }
-    }
-}
-
-/// `Serialize` under another name, which leaves users free to derive the real one.
-#[doc(hidden)]
-pub trait HasData {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error>;
-}
-
-struct DataOf<'a, E>(&'a E);
-
-impl<E: HasData> Serialize for DataOf<'_, E> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
     }
 }

@@ -16,6 +16,7 @@
 //! ```
 
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::fmt;
 use std::time::Duration;
 
@@ -39,17 +40,25 @@ pub(crate) const BUILTINS: &[ErrorCode] = &[
     ServiceUnavailable::CODE,
 ];
 
+const OWNER: &str = module_path!();
+
 /// Makes a type the builtin with this code, status, description and data.
 macro_rules! builtin {
     ($type:ident = $code:ident, $status:literal, $doc:literal, $data:expr, |$this:pat_param, $reply:pat_param| $write:expr) => {
         impl $type {
-            pub(crate) const CODE: ErrorCode =
-                ErrorCode { code: code::$code, status: $status, doc: $doc, data: $data };
+            #[doc(hidden)]
+            pub const CODE: ErrorCode = ErrorCode {
+                code: code::$code,
+                status: $status,
+                doc: $doc,
+                data: $data,
+                owner: OWNER,
+            };
         }
 
         impl Fault for $type {
-            fn head(&self) -> (&'static str, u16) {
-                (code::$code, $status)
+            fn entry(&self) -> &'static ErrorCode {
+                &Self::CODE
             }
 
             fn write(&self, reply: &mut Envelope) -> Result<(), Internal> {
@@ -62,7 +71,7 @@ macro_rules! builtin {
             }
         }
 
-        impl std::error::Error for $type {}
+        impl Error for $type {}
     };
 }
 
@@ -120,7 +129,7 @@ macro_rules! builtin_with_texts {
 
         builtin!($type = $code, $status, $doc, Data::Optional(schema::<$type>), |this, reply| {
             $(reply.retry_after = this.$wait;)?
-            if $(this.$text.is_some())||* { reply.data(this) } else { Ok(()) }
+            if $(this.$text.is_some())||* { reply.with("data", this) } else { reply.without_data() }
         });
     };
 }
@@ -204,7 +213,7 @@ builtin!(
     400,
     "The input is not acceptable. `errors` has a message for each bad field.",
     Data::None,
-    |this, reply| reply.member("errors", &this.errors)
+    |this, reply| reply.with("errors", &this.errors)
 );
 
 /// The token is missing or bad.
@@ -223,9 +232,13 @@ impl fmt::Display for Unauthorized {
     }
 }
 
-builtin!(Unauthorized = UNAUTHORIZED, 401, "The token is missing or bad.", Data::None, |_, _| Ok(
-    ()
-));
+builtin!(
+    Unauthorized = UNAUTHORIZED,
+    401,
+    "The token is missing or bad.",
+    Data::None,
+    |_, reply| reply.without_data()
+);
 
 /// No route has this name, or the method is not `POST`. Only the edge sends it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -247,8 +260,16 @@ builtin!(
     404,
     "No route has this name, or the method is not POST.",
     Data::Required(schema::<RouteNotFound>),
-    |this, reply| reply.data(this)
+    |this, reply| reply.with("data", this)
 );
+
+/// An opaque 500 whose cause is this error, `anyhow::Error` or message.
+///
+/// The caller gets only a trace id. The log gets the cause, and the file and line of this call.
+#[track_caller]
+pub fn internal(cause: impl Into<Box<dyn Error + Send + Sync>> + 'static) -> Internal {
+    Internal::new(cause)
+}
 
 /// The data of `INTERNAL_ERROR`.
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -260,10 +281,12 @@ pub(crate) struct Trace {
 }
 
 impl Internal {
-    pub(crate) const CODE: ErrorCode = ErrorCode {
+    #[doc(hidden)]
+    pub const CODE: ErrorCode = ErrorCode {
         code: code::INTERNAL_ERROR,
         status: 500,
         doc: "The server failed. The trace id finds the cause.",
         data: Data::Optional(schema::<Trace>),
+        owner: OWNER,
     };
 }

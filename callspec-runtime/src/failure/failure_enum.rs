@@ -32,7 +32,7 @@ macro_rules! __failure_enum {
             $beside
 
             $(impl _cs::DeclaredOn<$name> for $member {
-                fn declare(self) -> $name { $name::$variant(self) }
+                fn declare(self) -> $name { <$member as _cs::DomainError>::declare_as(self, $name::$variant) }
             })*
             $(impl _cs::DeclaredOn<$name> for $internal {
                 fn declare(self) -> $name { $name::Internal(_cs::Internal::new::<$internal>(self)) }
@@ -61,6 +61,9 @@ macro_rules! __failure_enum {
             }
 
             impl _cs::$rank for $name {}
+            impl<__E, __F, __L> _cs::Members<__E, __F> for $name where _cs::nest!($($member),*): _cs::Is<__F, It = __L> {
+                type List = __L;
+            }
             impl _cs::FailureEnum for $name {
                 fn fault(&self) -> &dyn _cs::Fault {
                     match self {
@@ -99,6 +102,11 @@ macro_rules! __failure_enum {
             }
             impl _cs::Error for $name {
                 fn source(&self) -> _cs::Source<'_> { _cs::fault(self).source() }
+            }
+            _cs::if_server! {
+                impl _cs::IntoResponse for $name {
+                    fn into_response(self) -> _cs::Response { _cs::respond(_cs::fault(&self)) }
+                }
             }
         };
     };

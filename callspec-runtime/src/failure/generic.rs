@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use std::error::Error;
 use std::fmt;
 
-use axum::http::StatusCode;
+use http::StatusCode;
 
 use super::{DeclaredOn, DomainError, FailureEnum, Fault, Internal, Listed, err, widen_builtin};
 
@@ -117,7 +117,7 @@ impl<E, X: DeclaredOn<Self>> From<X> for Failure<E> {
 #[diagnostic::do_not_recommend]
 impl<E: DomainError> DeclaredOn<Failure<E>> for E {
     fn declare(self) -> Failure<E> {
-        Failure::Domain(self)
+        self.declare_as(Failure::Domain)
     }
 }
 

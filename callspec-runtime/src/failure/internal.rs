@@ -5,9 +5,9 @@ use std::backtrace::{Backtrace, BacktraceStatus};
 use std::error::Error;
 use std::panic::Location;
 use std::sync::Arc;
-use std::{fmt, io, iter};
+use std::{fmt, io};
 
-use super::{Envelope, Failure, Fault};
+use super::{Envelope, ErrorCode, Failure, Fault};
 
 type BoxError = Box<dyn Error + Send + Sync>;
 
@@ -28,6 +28,8 @@ enum Cause {
     Boxed(BoxError),
     /// Kept whole, because its contents cannot be downcast once it is boxed.
     Anyhow(anyhow::Error),
+    /// A variant that is marked `internal`.
+    Variant(Box<dyn Fault>),
 }
 
 impl Internal {
@@ -51,6 +53,13 @@ impl Internal {
         Self::record(Cause::Boxed(cause.into()), None)
     }
 
+    pub(super) fn of_variant(
+        error: Box<dyn Fault>,
+        at: Option<&'static Location<'static>>,
+    ) -> Self {
+        Self::record(Cause::Variant(error), at)
+    }
+
     pub(crate) fn from_panic(payload: &(dyn Any + Send)) -> Self {
         let message = (payload.downcast_ref::<&str>().copied())
             .or_else(|| payload.downcast_ref::<String>().map(String::as_str))
@@ -60,7 +69,7 @@ impl Internal {
 
     fn record(cause: Cause, location: Option<&'static Location<'static>>) -> Self {
         let backtrace = match (&cause, location) {
-            (Cause::Boxed(_), Some(_)) => Backtrace::capture(),
+            (Cause::Boxed(_) | Cause::Variant(_), Some(_)) => Backtrace::capture(),
             _ => Backtrace::disabled(),
         };
         Self(Arc::new(Record { cause, location, backtrace }))
@@ -71,27 +80,24 @@ impl Internal {
         match &self.0.cause {
             Cause::Boxed(error) => &**error,
             Cause::Anyhow(error) => &**error,
+            Cause::Variant(error) => &**error,
         }
     }
 
     /// The cause, then its source, and so on.
     pub fn chain(&self) -> impl Iterator<Item = &(dyn Error + 'static)> {
-        iter::successors(Some(self.cause() as &dyn Error), |&error| error.source())
+        anyhow::Chain::new(self.cause())
     }
 
-    /// The first `E` anywhere in the chain.
+    /// The first `E` anywhere in the chain. For a derived variant that is marked `internal`, it can be
+    /// the enum, one of the variant's fields, or a cause of those.
     pub fn downcast_ref<E: Error + Send + Sync + 'static>(&self) -> Option<&E> {
-        let context = match &self.0.cause {
-            Cause::Anyhow(error) => error.downcast_ref(),
+        let beside_the_chain = match &self.0.cause {
             Cause::Boxed(_) => None,
+            Cause::Anyhow(error) => error.downcast_ref(),
+            Cause::Variant(error) => error.causes().into_iter().find_map(in_field),
         };
-        context.or_else(|| {
-            self.chain().find_map(|error| {
-                // `io::Error::source` skips the error that it wraps.
-                let wrapped = || error.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref();
-                error.downcast_ref().or_else(wrapped)
-            })
-        })
+        beside_the_chain.or_else(|| in_chain(self.cause()))
     }
 
     /// The `?` or `.internal()` that made the error internal. A panic has none.
@@ -103,10 +109,28 @@ impl Internal {
     pub fn backtrace(&self) -> Option<&Backtrace> {
         let backtrace = match &self.0.cause {
             Cause::Anyhow(error) => error.backtrace(),
-            Cause::Boxed(_) => &self.0.backtrace,
+            Cause::Boxed(_) | Cause::Variant(_) => &self.0.backtrace,
         };
         (backtrace.status() == BacktraceStatus::Captured).then_some(backtrace)
     }
+}
+
+fn in_chain<'a, E: Error + 'static>(error: &'a (dyn Error + 'static)) -> Option<&'a E> {
+    anyhow::Chain::new(error).find_map(|error| {
+        // `io::Error::source` skips the error that it wraps.
+        let wrapped = || error.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref();
+        error.downcast_ref().or_else(wrapped)
+    })
+}
+
+/// With `#[error(transparent)] Db(sqlx::Error)`, `source` skips the field, which is what a hook asks
+/// for. The field may also be one of the usual wrappers of an error.
+fn in_field<E: Error + Send + Sync + 'static>(field: &dyn Any) -> Option<&E> {
+    (field.downcast_ref())
+        .or_else(|| field.downcast_ref::<anyhow::Error>()?.downcast_ref())
+        .or_else(|| field.downcast_ref::<Internal>()?.downcast_ref())
+        .or_else(|| in_chain(&**field.downcast_ref::<BoxError>()?))
+        .or_else(|| in_chain(field.downcast_ref::<io::Error>()?))
 }
 
 impl fmt::Display for Internal {
@@ -137,8 +161,8 @@ impl Error for Internal {
 }
 
 impl Fault for Internal {
-    fn head(&self) -> (&'static str, u16) {
-        (Self::CODE.code, Self::CODE.status)
+    fn entry(&self) -> &'static ErrorCode {
+        &Self::CODE
     }
 
     /// Only the edge can answer for an internal error, once it has a trace id.

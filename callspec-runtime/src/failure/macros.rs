@@ -1,6 +1,6 @@
 //! The macros that declare and raise errors.
 
-/// Declares domain errors, and failure enums for service functions.
+/// Declares domain errors, and unions of them for service functions.
 ///
 /// ```
 /// callspec::define_errors! {
@@ -17,7 +17,7 @@
 ///         QuotaReached(Option<u32>),
 ///     }
 ///
-///     /// An enum like a route's. `?` on it compiles where each domain error in it is declared.
+///     /// A union. `?` on it compiles where it is listed, or each domain error in it.
 ///     pub type SignupFailure = UserExists | SignupError | internal(std::io::Error);
 /// }
 /// ```
@@ -30,6 +30,36 @@ macro_rules! define_errors {
         $crate::__private::define_errors! { $crate $($items)* }
     };
 }
+
+/// Makes an error type that you already have into one that `errors(..)` can list.
+///
+/// ```
+/// #[derive(Debug, thiserror::Error, callspec::Errors)]
+/// pub enum IssueError {
+///     /// The plan allows no more issues.
+///     #[error("over the quota of {limit}")]
+///     #[callspec(status = 402)]
+///     OverQuota { limit: u32 },
+///     #[error("no project {0}")]
+///     #[callspec(not_found)]
+///     NoProject(u64),
+///     #[error(transparent)]
+///     #[callspec(internal)]
+///     Disk(#[from] std::io::Error),
+/// }
+/// ```
+///
+/// Each variant needs one mark. `Display` text never reaches a caller.
+///
+/// | `#[callspec(..)]` | the caller gets |
+/// |---|---|
+/// | `status = 402`, `code = "QUOTA"` or both | a domain error, with the fields as data |
+/// | `unauthorized`, `forbidden`, `not_found`, `conflict`, `too_many_requests`, `service_unavailable` | that builtin, without the fields |
+/// | `internal` | an opaque 500 |
+///
+/// On the type itself, `into_response = false` keeps your own `IntoResponse`, and `crate = rpc` names
+/// this crate if it was renamed.
+pub use callspec_macros::Errors;
 
 /// Returns early with a domain or builtin failure.
 ///

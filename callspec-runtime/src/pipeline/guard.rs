@@ -8,13 +8,14 @@ use std::any::TypeId;
 use std::marker::PhantomData;
 
 use axum::extract::FromRequestParts;
+use axum::extract::rejection::ExtensionRejection;
 use axum::http::request::Parts;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
 use super::Stop;
 use super::kinds::Headers;
-use crate::failure::{DeclaredOn, FailureEnum};
+use crate::failure::{DeclaredOn, FailureEnum, Internal};
 use crate::route::HeadersType;
 use crate::schema::InputType;
 
@@ -97,6 +98,14 @@ impl<S, G: FromRequestParts<S> + Send> Extractor<S> for G {
         state: &S,
     ) -> impl Future<Output = Result<Self, G::Rejection>> + Send {
         G::from_request_parts(request, state)
+    }
+}
+
+/// A missing `Extension` or `ConnectInfo` is a fault in the host's wiring, not the caller's.
+#[diagnostic::do_not_recommend]
+impl<F: FailureEnum> DeclaredOn<F> for ExtensionRejection {
+    fn declare(self) -> F {
+        Internal::unplaced(self.body_text()).declare()
     }
 }
 

@@ -3,11 +3,11 @@
 use std::io;
 
 use callspec::{
-    DomainError, Failure, Internalize, Spec, Visibility, define_errors, err, fail, route,
+    DomainError, Failure, Internalize, Options, Spec, Visibility, define_errors, err, fail, route,
 };
 use serde_json::{Value, json};
 use support::gallery::Behind;
-use support::http::{mount, post};
+use support::http::{mount, mount_with, post};
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize, schemars::JsonSchema)]
 pub struct Quota {
@@ -189,12 +189,12 @@ fn the_contract_has_each_code_with_its_data_and_doc_comment() {
     assert_eq!(errors["USER_EXISTS"], expected);
     assert_eq!(errors["SIGNUP_CLOSED"], json!({ "status": 400 }));
     assert_eq!(
-        (&errors["QUOTA_REACHED"]["dataRequired"], &errors["QUOTA_REACHED"]["data"]["title"]),
-        (&json!(false), &json!("Quota"))
+        (&errors["QUOTA_REACHED"]["dataRequired"], &errors["QUOTA_REACHED"]["data"]["$ref"]),
+        (&json!(false), &json!("#/$defs/Quota"))
     );
     assert_eq!(errors["WAIT"]["data"]["type"], "integer");
     assert_eq!(errors["PWNED"]["data"]["required"], json!(["timesSeen"]));
-    assert_eq!(errors.as_object().unwrap().len(), 9 + 8);
+    assert_eq!(errors.as_object().unwrap().len(), 8);
 }
 
 #[tokio::test]
@@ -220,4 +220,85 @@ async fn attributes_behind_cfg_attr_count_where_their_condition_holds() {
     let answer = post(&app.unwrap(), "find", "{}").await;
     assert_eq!((answer.status, &answer.json()["data"]), (409, &json!({ "to": 1 })));
     assert_eq!(json!(Moved { target: 1, secret: 2 }), json!({ "to": 1 }));
+}
+
+#[tokio::test]
+async fn a_hook_cannot_answer_with_another_error_of_the_same_code() {
+    mod a {
+        callspec::define_errors! { pub struct Busy { pub retry: u8 } }
+    }
+    mod b {
+        callspec::define_errors! { pub struct Busy; }
+    }
+
+    #[route(auth = none, errors(a::Busy))]
+    fn work(input: String) -> Result<(), _> {
+        fail!(err::internal(input))
+    }
+
+    let options = Options::default().logging(false).handle_unhandled(|error, _| {
+        Some(if format!("{error:#}") == "a" { a::Busy { retry: 1 }.into() } else { b::Busy.into() })
+    });
+    let app = mount_with(WorkRoute, options);
+    let declared = post(&app, "work", json!("a")).await;
+    assert_eq!(declared.parts(), (400, json!({ "error": "BUSY", "data": { "retry": 1 } })));
+    assert_eq!(post(&app, "work", json!("b")).await.trace_id(), "");
+}
+
+#[test]
+fn a_value_becomes_an_internal_failure_with_its_place() {
+    let (error, line) = (err::internal(io::Error::other("disk full")), line!());
+    assert_eq!(error.downcast_ref::<io::Error>().unwrap().to_string(), "disk full");
+    assert_eq!(error.location().map(|at| (at.file(), at.line())), Some((file!(), line)));
+    assert_eq!(format!("{:#}", err::internal("no rows")), "no rows");
+}
+
+#[tokio::test]
+async fn a_field_may_name_self() {
+    define_errors! {
+        #[derive(serde::Serialize, schemars::JsonSchema)]
+        struct Cycle { next: Option<Box<Self>> }
+    }
+
+    #[route(auth = none, errors(Cycle))]
+    fn walk() -> Result<(), _> {
+        fail!(Cycle { next: Some(Box::new(Cycle { next: None })) })
+    }
+
+    let answer = post(&mount(WalkRoute), "walk", "{}").await;
+    assert_eq!(answer.json()["data"], json!({ "next": { "next": null } }));
+}
+
+#[tokio::test]
+async fn data_that_can_only_be_written_is_served_with_the_client_feature_on() {
+    #[derive(serde::Serialize)]
+    #[serde(remote = "std::ops::Range<u8>")]
+    struct RangeDef {
+        start: u8,
+        end: u8,
+    }
+
+    #[serde_with::serde_as]
+    #[derive(Debug, thiserror::Error, callspec::Errors)]
+    #[error("one way")]
+    #[callspec(status = 422)]
+    struct OneWay {
+        #[serde(with = "RangeDef")]
+        #[schemars(with = "Value")]
+        range: std::ops::Range<u8>,
+        #[serde_as(as = "serde_with::DisplayFromStr")]
+        #[schemars(with = "String")]
+        kind: io::ErrorKind,
+    }
+
+    #[route(auth = none, errors(OneWay))]
+    fn send() -> Result<(), _> {
+        fail!(OneWay { range: 1..2, kind: io::ErrorKind::TimedOut })
+    }
+
+    let answer = post(&mount(SendRoute), "send", "{}").await;
+    assert_eq!(
+        answer.json()["data"],
+        json!({ "range": { "start": 1, "end": 2 }, "kind": "timed out" })
+    );
 }

@@ -2,4 +2,6 @@
 
 mod compile_fail;
 mod declared;
+mod derived;
 mod hygiene;
+mod unions;
