@@ -11,7 +11,7 @@ use super::{ErrorCode, Fault, HasData, Internal};
 use crate::json;
 
 /// The answer to a call, with its body already written.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 #[doc(hidden)]
 pub struct Envelope {
     pub(crate) status: StatusCode,

@@ -2,15 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::failure::Envelope;
 use crate::model::{Direction, Reader, Schema, Types};
 use crate::schema::TypeSchema;
-
-impl Clone for Envelope {
-    fn clone(&self) -> Self {
-        Self { body: self.body.clone(), ..*self }
-    }
-}
 
 pub(super) fn model(schema: &TypeSchema) -> Result<(Types, Schema), String> {
     let (json, mut reader) = (schema.standalone(), Reader::default());
