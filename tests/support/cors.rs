@@ -1,6 +1,6 @@
 //! The CORS recipe of the manual.
 
-use axum::http::{HeaderValue, Method};
+use axum::http::{HeaderName, HeaderValue, Method};
 use tower_http::cors::{AllowHeaders, CorsLayer};
 
 /// For the pages of one other origin.
@@ -11,5 +11,5 @@ pub fn cors(origin: HeaderValue) -> CorsLayer {
         .allow_credentials(true)
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers(AllowHeaders::mirror_request())
-        .expose_headers(exposed.map(axum::http::HeaderName::from_static))
+        .expose_headers(exposed.map(HeaderName::from_static))
 }
