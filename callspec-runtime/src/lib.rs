@@ -141,8 +141,8 @@ pub mod __private {
     pub use std::primitive::{bool, str, u16};
     pub use std::result::Result::{self, Err, Ok};
 
+    pub use ::http::StatusCode;
     pub use axum::extract::FromRef;
-    pub use axum::http::StatusCode;
     pub use axum::response::{IntoResponse, Response};
     pub use {schemars, serde};
 

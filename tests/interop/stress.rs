@@ -9,7 +9,7 @@ use serde_json::json;
 use support::http::{Answer, Connection};
 use support::nginx::Nginx;
 use support::process::Server;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
@@ -17,7 +17,11 @@ const FULL: usize = 2 << 20;
 
 /// It is killed if it takes over 256 MiB of memory, or this many seconds of CPU time.
 fn ledger(cpu_seconds: usize) -> Server {
-    let capped = format!("ulimit -d 262144 && ulimit -t {cpu_seconds} && exec \"$0\"");
+    ledger_after(&format!("ulimit -t {cpu_seconds}"))
+}
+
+fn ledger_after(commands: &str) -> Server {
+    let capped = format!("ulimit -d 262144 && {commands} && exec \"$0\"");
     Server::start(
         Command::new("sh")
             .args(["-c", &capped, env!("CARGO_BIN_EXE_ledger")])
@@ -130,6 +134,78 @@ fn resident_kib(server: &Server) -> usize {
     let output =
         Command::new("ps").args(["-o", "rss=", "-p", &server.id().to_string()]).output().unwrap();
     String::from_utf8(output.stdout).unwrap().trim().parse().unwrap()
+}
+
+#[tokio::test]
+async fn five_thousand_idle_streams_are_small_and_end_on_sigterm() {
+    const STREAMS: usize = 5000;
+    let (mut server, mut clients) = (ledger(60), Vec::new());
+    for _ in 0..STREAMS {
+        let mut client = Connection::open(server.address).await;
+        client.send("/v1/act", "\"succeed\"").await;
+        assert_eq!(client.receive().await.status, 200);
+        clients.push(client);
+    }
+    let with_connections = resident_kib(&server);
+    for client in &mut clients {
+        client.send("/v1/watch", "{}").await;
+        let mut lines = (&mut client.0).lines();
+        while lines.next_line().await.unwrap().unwrap() != "data: 0" {}
+    }
+    let bytes_each = (resident_kib(&server) - with_connections) * 1024 / STREAMS;
+    println!("an idle stream takes {bytes_each} bytes");
+    assert!(bytes_each < 20_000);
+
+    assert!(server.terminate().success());
+    for mut client in clients {
+        let mut rest = String::new();
+        client.0.read_to_string(&mut rest).await.unwrap();
+        assert!(
+            rest.contains("event: failure\ndata: {\"error\":\"SERVICE_UNAVAILABLE\""),
+            "{rest}"
+        );
+    }
+    assert!(server.log().contains("0 faults, 0 captures"));
+}
+
+/// Sends `start`, and then `filler` so many times.
+async fn upload(address: SocketAddr, start: &str, filler: &str, times: usize) -> Answer {
+    let mut connection = Connection::open(address).await;
+    let length = start.len() + filler.len() * times;
+    let head = format!("content-type: multipart/form-data; boundary=B\r\ncontent-length: {length}");
+    let request = format!("POST /v1/store HTTP/1.1\r\nhost: x\r\n{head}\r\n\r\n{start}");
+    for piece in std::iter::once(request.as_str()).chain(std::iter::repeat_n(filler, times)) {
+        connection.0.write_all(piece.as_bytes()).await.unwrap();
+    }
+    connection.receive().await
+}
+
+const FILE: &str = "--B\r\nContent-Disposition: form-data; name=\"files\"; filename=\"a\"\r\n\r\n";
+
+#[tokio::test]
+async fn a_disk_that_fills_up_is_a_captured_500_and_leaves_no_file() {
+    let folder = tempfile::TempDir::new().unwrap();
+    // No file may grow beyond a few MiB, and a write that would is an error and not a signal.
+    let server = ledger_after(&format!(
+        "trap '' XFSZ && ulimit -f 4096 && export TMPDIR={}",
+        folder.path().display()
+    ));
+    let id = upload(server.address, FILE, &"x".repeat(1 << 20), 20).await.trace_id();
+    assert!(
+        server.log().contains(&id) && server.log().contains("an upload cannot be written to disk")
+    );
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+#[tokio::test]
+async fn endless_framing_and_ten_thousand_parts_take_little_memory() {
+    let server = ledger(10);
+    let framing =
+        upload(server.address, "--B\r\nContent-Disposition: ", &"x".repeat(1 << 20), 60).await;
+    let parts =
+        upload(server.address, "", &format!("{FILE}{}\r\n", "x".repeat(5000)), 10_000).await;
+    assert_eq!([framing.status, parts.status], [413; 2]);
+    assert!(resident_kib(&server) < 40 << 10);
 }
 
 /// `SOAK_CALLS=1000000` makes it the long form.

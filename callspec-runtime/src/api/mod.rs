@@ -178,7 +178,7 @@ impl Schemas {
         let output = problems.keep(def, "output", self.of(def.output.schema, Direction::Output));
         let events = def.events.map(|source| self.of(source, Direction::Output)).transpose();
         let events = problems.keep(def, "events", events);
-        let errors = def.errors.iter().copied().flatten().map(|error| self.error(error)).collect();
+        let errors = ErrorCode::distinct(def.errors).map(|error| self.error(error)).collect();
         let errors = problems.keep(def, "error data", errors);
         let headers = def.headers.iter().flatten().map(|headers| self.input(headers.input));
         let headers: Vec<_> = problems.keep(def, "headers", headers.collect())?;

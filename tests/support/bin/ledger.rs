@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use axum::extract::State;
 use callspec::{CallInfo, ConsoleCapture, ErrorCapture, Internal, Internalize, Options, Spec};
-use callspec::{define_errors, fail, group, route};
+use callspec::{Events, Upload, define_errors, fail, group, route};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::sync::watch;
 
@@ -59,6 +59,17 @@ mod ledger {
     }
 
     #[route]
+    async fn watch(events: Events<u8>) -> Result<(), _> {
+        events.send(0).await?;
+        Ok(events.forward(futures_util::stream::pending()).await?)
+    }
+
+    #[route(body_limit = 1 << 30)]
+    async fn store(files: Vec<Upload>) -> Result<u64, _> {
+        Ok(files.iter().map(Upload::len).sum())
+    }
+
+    #[route]
     async fn strict(input: Strict) -> Result<bool, _> {
         Ok(input.slug.is_some() || input.set.is_some())
     }
@@ -76,20 +87,23 @@ async fn main() -> anyhow::Result<()> {
         }
     };
     let options = Options::default().capture(capture).body_timeout(Duration::from_secs(5));
+    let options = options.abandoned_limit(1000).shutdown_grace(Duration::from_secs(1));
     let app = Spec::new("Ledger", "1").routes(ledger::routes()).mount(
         "/v1",
         Arc::clone(&counts),
-        options,
+        options.clone(),
     )?;
 
     let mut terminate = signal(SignalKind::terminate())?;
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
     println!("http://{}/v1", listener.local_addr()?);
-    axum::serve(listener, app)
-        .with_graceful_shutdown(async move { _ = terminate.recv().await })
+    let signal = async {
+        terminate.recv().await;
+        counts.stopping.send_replace(true);
+    };
+    options
+        .run_until(signal, |stop| axum::serve(listener, app).with_graceful_shutdown(stop))
         .await?;
-    counts.stopping.send_replace(true);
-    callspec::drain().await;
     eprintln!("{} faults, {} captures", counts.faults.load(Relaxed), counts.captures.load(Relaxed));
     Ok(())
 }
