@@ -137,6 +137,7 @@ pub fn notes(schema: &Value) -> Notes {
     Notes {
         description: schema["description"].as_str().unwrap_or("").to_owned(),
         default: schema.get("default").cloned(),
+        example: schema["examples"].get(0).cloned(),
         deprecated: schema["deprecated"] == true,
         message: schema["x-message"].as_str().map(str::to_owned),
     }

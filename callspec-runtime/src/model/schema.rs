@@ -38,6 +38,8 @@ pub enum Kind {
 pub struct Notes {
     pub description: String,
     pub default: Option<Value>,
+    /// The first of `examples`.
+    pub example: Option<Value>,
     pub deprecated: bool,
     /// `x-message`: what to say in place of the message of any broken rule.
     pub message: Option<String>,
@@ -101,7 +103,13 @@ pub struct Field {
 
 static ANY: Schema = Schema {
     kind: Kind::Any,
-    notes: Notes { description: String::new(), default: None, deprecated: false, message: None },
+    notes: Notes {
+        description: String::new(),
+        default: None,
+        example: None,
+        deprecated: false,
+        message: None,
+    },
     unsupported: BTreeSet::new(),
 };
 
