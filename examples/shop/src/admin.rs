@@ -1,18 +1,23 @@
 //! Commands for the shopkeeper. They call the service with no HTTP in between, so they see its
-//! failures as they are.
+//! failures as they are, with their causes.
 
 use std::io;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 
-use crate::service::{Shop, SignUpFailure, UserExists};
-use crate::storage::StorageError;
+use crate::model::AuditEntry;
+use crate::service::Shop;
 
 /// What the shopkeeper can do.
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     /// Create an account, with the first line of standard input as its password
     AddUser {
+        /// The account's email
+        email: String,
+    },
+    /// Make an account a shopkeeper's, which may upload photos
+    Promote {
         /// The account's email
         email: String,
     },
@@ -23,6 +28,12 @@ pub enum Command {
         /// How many have arrived
         quantity: u16,
     },
+    /// Show who changed what through the API, newest first
+    Audit {
+        /// How many entries to show
+        #[arg(long, default_value_t = 50)]
+        limit: u32,
+    },
 }
 
 /// Runs one command, and says what it did.
@@ -31,7 +42,13 @@ pub async fn run(shop: &Shop, command: Command) -> anyhow::Result<String> {
         Command::AddUser { email } => {
             let password = io::stdin().lines().next().transpose()?.unwrap_or_default();
             ensure!(!password.is_empty(), "give the password as the first line of standard input");
-            add_user(shop, &email, password).await
+            let user = shop.sign_up(&email, password).await?;
+            Ok(format!("{} is user {}", user.email, user.id))
+        }
+        Command::Promote { email } => {
+            let user =
+                shop.promote(&email).await?.with_context(|| format!("{email} has no account"))?;
+            Ok(format!("{} is a shopkeeper", user.email))
         }
         Command::Restock { product, quantity } => {
             let product = shop
@@ -40,19 +57,15 @@ pub async fn run(shop: &Shop, command: Command) -> anyhow::Result<String> {
                 .with_context(|| format!("there is no product {product}"))?;
             Ok(format!("{}: {} in stock", product.name, product.stock))
         }
+        Command::Audit { limit } => {
+            let log = shop.audit_log(limit).await?;
+            Ok(Vec::from_iter(log.into_iter().map(audit_line)).join("\n"))
+        }
     }
 }
 
-async fn add_user(shop: &Shop, email: &str, password: String) -> anyhow::Result<String> {
-    match shop.sign_up(email, password).await {
-        Ok(user) => Ok(format!("{} is user {}", user.email, user.id)),
-        Err(SignUpFailure::UserExists(UserExists { email })) => {
-            bail!("{email} already has an account")
-        }
-        Err(SignUpFailure::Internal(error)) => match error.downcast_ref() {
-            Some(StorageError::Database(cause)) => bail!("SQLite refused: {cause}"),
-            _ => bail!("{error:#}"),
-        },
-        Err(other) => Err(other.into()),
-    }
+fn audit_line((time, entry): (String, AuditEntry)) -> String {
+    let AuditEntry { user_id, surface, action, input, outcome } = entry;
+    let who = user_id.map_or("a visitor".into(), |id| format!("user {id}"));
+    format!("{time}  {who} by {surface}: {action} {input} {outcome}")
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal};
 use std::net::{IpAddr, SocketAddr};
+use std::time::Duration;
 
 use anyhow::Context;
 use axum::Router;
@@ -29,33 +30,45 @@ pub struct Settings {
     public_host: Option<String>,
 }
 
-/// The API and the plain routes beside it, behind one edge, and the web page.
-pub fn app(shop: Shop, settings: Settings) -> Result<Router, SpecError> {
-    let mut mcp =
-        Mcp::default().instructions("Find products before you order. Prices are in cents.");
-    if let Some(host) = settings.public_host {
+fn options(public_host: Option<String>) -> Options {
+    let mut mcp = Mcp::default().instructions(
+        "Find products before you order, and give each order a new idempotencyKey. \
+         Prices are in cents.",
+    );
+    if let Some(host) = public_host {
         mcp = mcp.allow_host(host);
     }
-    let explorer = Explorer::default().title("The tea shop").accent("#0f766e");
-    let options = Options::default().capture(ConsoleCapture).explorer(explorer).mcp(mcp);
-    let plain = webhook::router(shop.clone(), settings.webhook_secret).layer(options.layer());
+    Options::default()
+        .capture(ConsoleCapture)
+        .explorer(Explorer::default().title("The tea shop").accent("#0f766e"))
+        .mcp(mcp)
+        // No JSON of the shop's is larger, and the audit log keeps what it is sent.
+        .body_limit(64 << 10)
+        // A stream of stock never ends by itself, so a longer wait would gain nothing.
+        .shutdown_grace(Duration::from_secs(1))
+}
+
+/// The API and the plain routes beside it, behind one edge, and the web page.
+fn app(shop: Shop, webhook_secret: Option<String>, options: Options) -> Result<Router, SpecError> {
+    let plain = webhook::router(shop.clone(), webhook_secret).layer(options.layer());
     Ok(routes::spec().mount(BASE, App::new(shop), options)?.merge(plain).merge(page::router()))
 }
 
-/// Serves until it is told to stop, and then finishes every call that has started.
+/// Serves until it is told to stop. Then it finishes every call that has started, and ends the streams.
 pub async fn serve(shop: Shop, settings: Settings) -> anyhow::Result<()> {
     tracing_subscriber::fmt().with_writer(io::stderr).with_ansi(io::stderr().is_terminal()).init();
     let address = SocketAddr::new(settings.host, settings.port);
-    let app = app(shop, settings)?.into_make_service_with_connect_info::<SocketAddr>();
+    let options = options(settings.public_host);
+    let app = app(shop, settings.webhook_secret, options.clone())?
+        .into_make_service_with_connect_info::<SocketAddr>();
     let listener = TcpListener::bind(address)
         .await
         .with_context(|| format!("cannot listen on {address}; try another --port"))?;
-    let stop = stop_signal()?;
+    let signal = stop_signal()?;
     println!("The shop is open at http://{}", listener.local_addr()?);
 
-    axum::serve(listener, app).with_graceful_shutdown(stop).await?;
-    callspec::drain().await;
-    Ok(())
+    let server = |stop| axum::serve(listener, app).with_graceful_shutdown(stop);
+    Ok(options.run_until(signal, server).await?)
 }
 
 /// Ends on Ctrl-C, or on the SIGTERM with which a service manager stops a process.

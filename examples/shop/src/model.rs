@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// A customer.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct User {
     /// Never changes.
     pub id: u32,
@@ -12,6 +13,8 @@ pub struct User {
     pub email: String,
     /// What the shop calls them.
     pub nickname: Option<String>,
+    /// Whether they may change the catalogue.
+    pub is_shopkeeper: bool,
 }
 
 /// Something for sale.
@@ -26,10 +29,31 @@ pub struct Product {
     pub price_cents: u32,
     /// How many are left.
     pub stock: u32,
+    /// The digest by which `getPhoto` finds its photo, if it has one.
+    pub photo: Option<String>,
+}
+
+/// How many of a product are left.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Stock {
+    /// The product.
+    pub product_id: u32,
+    /// How many.
+    pub stock: u32,
+}
+
+/// A picture of a product.
+#[derive(Debug)]
+pub struct Photo {
+    /// Such as `image/png`.
+    pub media_type: String,
+    /// The file.
+    pub content: Vec<u8>,
 }
 
 /// Some of one product.
-#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Item {
     /// The product.
@@ -51,6 +75,17 @@ pub enum OrderStatus {
     Cancelled,
 }
 
+impl OrderStatus {
+    /// Its name, as in the database and in an export.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Placed => "placed",
+            Self::Paid => "paid",
+            Self::Cancelled => "cancelled",
+        }
+    }
+}
+
 /// A purchase.
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -63,4 +98,34 @@ pub struct Order {
     pub items: Vec<Item>,
     /// At the prices of the time of ordering.
     pub total_cents: i64,
+}
+
+/// One item of an order, as a bookkeeper wants it.
+#[derive(Debug)]
+pub struct OrderLine {
+    /// The order.
+    pub order_id: u32,
+    /// Where the order stands.
+    pub status: OrderStatus,
+    /// The product's name.
+    pub product: String,
+    /// How many.
+    pub quantity: u32,
+    /// The price of one, at the time of ordering.
+    pub price_cents: u32,
+}
+
+/// An attempt to change something.
+#[derive(Clone, Debug)]
+pub struct AuditEntry {
+    /// Who made it, if they were signed in.
+    pub user_id: Option<u32>,
+    /// How it came in: `http` or `mcp`.
+    pub surface: String,
+    /// Such as `cancelOrder`.
+    pub action: String,
+    /// As JSON.
+    pub input: String,
+    /// `OK`, or the code of the failure.
+    pub outcome: String,
 }

@@ -12,8 +12,9 @@ const FILES: [(&str, &str, &str); 3] = [
     ("/shop.js", "text/javascript; charset=utf-8", include_str!("../web/generated/shop.js")),
 ];
 
-/// The page holds a token, so it runs no script but its own, and no other site may frame it.
-const POLICY: &str = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'";
+/// The page acts for its customer, so it runs no script but its own, and no other site may frame it.
+const POLICY: &str =
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
 
 /// Serves the page at `/`.
 pub fn router() -> Router {

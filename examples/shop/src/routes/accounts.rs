@@ -3,13 +3,13 @@
 use std::net::SocketAddr;
 
 use axum::extract::{ConnectInfo, State};
-use callspec::{Auth, Patch, group, route};
+use callspec::{Auth, Cookie, Patch, ResponseHeaders, group, route};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::App;
+use super::{App, Audit, SESSION_COOKIE};
 use crate::model::User;
-use crate::service::{Session, Shop, UserExists, WrongCredentials};
+use crate::service::{Session, Shop, SignInError, SignUpError};
 use crate::storage::StorageError;
 
 /// What signing up takes.
@@ -43,7 +43,13 @@ pub struct ProfileUpdate {
     pub nickname: Patch<String>,
 }
 
-/// How to get a token.
+/// The page's script cannot read the cookie, and callspec refuses it on calls from other sites.
+fn with_cookie(session: Session, headers: &ResponseHeaders) -> Session {
+    headers.set_cookie(Cookie::new(SESSION_COOKIE, &session.token));
+    session
+}
+
+/// How to get a session: a cookie for a browser, and a token for any other caller.
 #[group(auth = none, tags("accounts"))]
 pub mod sessions {
     use super::*;
@@ -51,24 +57,29 @@ pub mod sessions {
     /// Create an account
     ///
     /// The new user is signed in at once.
-    #[route(errors(UserExists))]
-    pub async fn sign_up(input: NewAccount, State(shop): State<Shop>) -> Result<Session, _> {
+    #[route(errors(SignUpError))]
+    pub async fn sign_up(
+        input: NewAccount,
+        headers: ResponseHeaders,
+        State(shop): State<Shop>,
+    ) -> Result<Session, _> {
         let user = shop.sign_up(&input.email, input.password).await?;
-        Ok(shop.start_session(user).await?)
+        Ok(with_cookie(shop.start_session(user).await?, &headers))
     }
 
     /// Sign in
     ///
     /// One address may try one account ten times a minute.
-    #[route(errors(WrongCredentials))]
+    #[route(errors(SignInError))]
     pub async fn sign_in(
         input: Credentials,
+        headers: ResponseHeaders,
         ConnectInfo(peer): ConnectInfo<SocketAddr>,
         State(app): State<App>,
     ) -> Result<Session, _> {
         app.sign_ins.check(peer.ip(), &input.email)?;
         let user = app.shop.check_password(&input.email, input.password).await?;
-        Ok(app.shop.start_session(user).await?)
+        Ok(with_cookie(app.shop.start_session(user).await?, &headers))
     }
 }
 
@@ -78,13 +89,13 @@ pub mod account {
     use super::*;
 
     /// Fetch your profile
-    #[route]
+    #[route(read_only)]
     pub async fn get_profile(Auth(user): Auth<User>) -> Result<User, _> {
         Ok(user)
     }
 
     /// Change your profile
-    #[route]
+    #[route(idempotent, around(Audit))]
     pub async fn update_profile(
         input: ProfileUpdate,
         Auth(user): Auth<User>,
@@ -94,8 +105,16 @@ pub mod account {
     }
 
     /// Sign out everywhere
-    #[route]
-    pub async fn sign_out(Auth(user): Auth<User>, State(shop): State<Shop>) -> Result<(), _> {
-        Ok(shop.sign_out(user.id).await?)
+    ///
+    /// Every cookie and token of yours stops working.
+    #[route(around(Audit))]
+    pub async fn sign_out(
+        Auth(user): Auth<User>,
+        headers: ResponseHeaders,
+        State(shop): State<Shop>,
+    ) -> Result<(), _> {
+        shop.sign_out(user.id).await?;
+        headers.set_cookie(Cookie::removal(SESSION_COOKIE));
+        Ok(())
     }
 }

@@ -1,26 +1,33 @@
 //! The contract: each route says who may call it and how it can fail.
 
 mod accounts;
+mod audit;
 mod catalogue;
+mod export;
 mod orders;
+mod photos;
 mod throttle;
 pub mod webhook;
 
 use axum::extract::FromRef;
 use axum::http::request::Parts;
-use callspec::{Authenticate, Failure, Internalize, Spec};
+use callspec::{Authenticate, Failure, Internalize, Scheme, Spec};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::model::User;
 use crate::service::Shop;
 pub use accounts::{Credentials, NewAccount, ProfileUpdate, account, sessions};
+use audit::Audit;
 pub use catalogue::{Search, products};
 pub use orders::{Basket, purchases};
+pub use photos::{ByDigest, pictures};
 use throttle::Throttle;
 
 /// Where the routes are mounted.
 pub const BASE: &str = "/v1";
+
+const SESSION_COOKIE: &str = "shop_session";
 
 /// The whole API. It needs no database, so tests and tools can describe it.
 pub fn spec() -> Spec<App> {
@@ -31,6 +38,7 @@ pub fn spec() -> Spec<App> {
         .routes(sessions::routes())
         .routes(account::routes())
         .routes(products::routes())
+        .routes(pictures::routes())
         .routes(purchases::routes())
 }
 
@@ -55,6 +63,8 @@ impl FromRef<App> for Shop {
 }
 
 impl Authenticate<App> for User {
+    const SCHEMES: &'static [Scheme] = &[Scheme::Bearer, Scheme::Cookie(SESSION_COOKIE)];
+
     async fn authenticate(token: &str, _: &Parts, app: &App) -> Result<Option<Self>, Failure> {
         Ok(app.shop.session_user(token).await.internal()?)
     }

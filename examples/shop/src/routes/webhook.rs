@@ -6,12 +6,12 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::routing::post;
-use callspec::{err, fail};
+use callspec::{Failure, err, fail};
 use hmac::{Hmac, KeyInit, Mac};
 use serde::Deserialize;
 use sha2::Sha256;
 
-use crate::service::{SettleFailure, Shop};
+use crate::service::{SettleError, Shop};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,7 +32,7 @@ async fn payment(
     State((shop, key)): State<(Shop, Option<Hmac<Sha256>>)>,
     headers: HeaderMap,
     body: Bytes,
-) -> Result<StatusCode, SettleFailure> {
+) -> Result<StatusCode, Failure<SettleError>> {
     let key = key.ok_or_else(|| err::service_unavailable().message("no webhook secret is set"))?;
     let signature = headers.get("x-signature").and_then(|header| hex::decode(header).ok());
     if key.chain_update(&body).verify_slice(&signature.unwrap_or_default()).is_err() {

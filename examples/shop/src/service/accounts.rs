@@ -1,38 +1,56 @@
 //! Signing up and in.
 
-use argon2::{Argon2, PasswordHasher, PasswordVerifier, password_hash};
-use callspec::{Internal, Internalize, Patch, define_errors, fail};
+use argon2::password_hash;
+use callspec::{Internal, Internalize, Patch};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::Shop;
 use crate::model::User;
-use crate::storage::{StorageError, Tables, blocking};
+use crate::storage::{StorageError, Tables};
 
-define_errors! {
+/// Why an account was not created.
+#[derive(Debug, thiserror::Error, callspec::Errors)]
+pub enum SignUpError {
     /// That email already has an account.
-    #[error(status = 409)]
-    pub struct UserExists {
+    #[error("{email} already has an account")]
+    #[callspec(status = 409)]
+    UserExists {
         /// In lower case.
-        pub email: String,
-    }
+        email: String,
+    },
+    /// Argon2 failed.
+    #[error("the password could not be hashed")]
+    #[callspec(internal)]
+    Hash(#[from] password_hash::Error),
+    /// The database failed.
+    #[error(transparent)]
+    #[callspec(internal)]
+    Storage(#[from] StorageError),
+}
 
+/// Why a password was not accepted.
+#[derive(Debug, thiserror::Error, callspec::Errors)]
+pub enum SignInError {
     /// No account has that email and password.
-    #[error(status = 403)]
-    pub struct WrongCredentials;
-
-    /// Why an account was not created.
-    pub type SignUpFailure = UserExists | internal(StorageError);
-
-    /// Why a session was not started.
-    pub type SignInFailure = WrongCredentials | internal(StorageError);
+    #[error("wrong email or password")]
+    #[callspec(status = 403)]
+    WrongCredentials,
+    /// The stored hash is damaged.
+    #[error("the password could not be checked")]
+    #[callspec(internal)]
+    Hash(#[from] password_hash::Error),
+    /// The database failed.
+    #[error(transparent)]
+    #[callspec(internal)]
+    Storage(#[from] StorageError),
 }
 
 /// A signed-in user.
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 pub struct Session {
-    /// The bearer token for further calls.
+    /// The bearer token for further calls. A browser has it as a cookie, and need not keep it.
     pub token: String,
     /// Whose it is.
     pub user: User,
@@ -40,43 +58,30 @@ pub struct Session {
 
 impl Shop {
     /// Creates an account.
-    pub async fn sign_up(&self, email: &str, password: String) -> Result<User, SignUpFailure> {
+    pub async fn sign_up(&self, email: &str, password: String) -> Result<User, SignUpError> {
         let email = email.to_lowercase();
-        let hash = self
-            .with_argon2(move |argon2| argon2.hash_password(password.as_bytes()))
-            .await
-            .internal()?;
+        let hash = self.passwords.hash(password).await?;
         // The constraint decides, and no check before it, so of two that race exactly one wins.
-        let insert = move |tables: &Tables<'_>| match tables.insert_user(&email, &hash.to_string())
-        {
-            Err(StorageError::UniqueViolation(_)) => fail!(UserExists { email }),
+        let insert = move |tables: &Tables<'_>| match tables.insert_user(&email, &hash) {
+            Err(StorageError::UniqueViolation(_)) => Err(SignUpError::UserExists { email }),
             inserted => Ok(inserted?),
         };
         self.storage.transaction(insert).await
     }
 
     /// Checks a password.
-    pub async fn check_password(
-        &self,
-        email: &str,
-        password: String,
-    ) -> Result<User, SignInFailure> {
+    pub async fn check_password(&self, email: &str, password: String) -> Result<User, SignInError> {
         let email = email.to_lowercase();
-        let found = self.storage.transaction(move |tables| tables.credentials(&email)).await?;
-        let (user, hash) = found.ok_or(WrongCredentials)?;
-        match self
-            .with_argon2(move |argon2| argon2.verify_password(password.as_bytes(), hash.as_str()))
-            .await
-        {
-            Err(password_hash::Error::PasswordInvalid) => fail!(WrongCredentials),
-            checked => Ok(checked.map(|()| user).internal()?),
+        match self.storage.transaction(move |tables| tables.credentials(&email)).await? {
+            Some((user, hash)) if self.passwords.verify(password, &hash).await? => Ok(user),
+            _ => Err(SignInError::WrongCredentials),
         }
     }
 
     /// Starts a session. Only a hash of its token is stored.
     pub async fn start_session(&self, user: User) -> Result<Session, Internal> {
         let mut random = [0; 32];
-        getrandom::fill(&mut random).map_err(|error| error.to_string()).internal()?;
+        getrandom::fill(&mut random).internal()?;
         let token = hex::encode(random);
         let hash = Sha256::digest(&token);
         self.storage
@@ -110,11 +115,9 @@ impl Shop {
         self.storage.transaction(move |tables| tables.update_user(&user).map(|()| user)).await
     }
 
-    async fn with_argon2<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(Argon2<'_>) -> T + Send + 'static,
-    ) -> T {
-        let _turn = self.hashing.acquire().await;
-        blocking(|| work(Argon2::default())).await
+    /// Makes the user with this email a shopkeeper, if there is one.
+    pub async fn promote(&self, email: &str) -> Result<Option<User>, StorageError> {
+        let email = email.to_lowercase();
+        self.storage.transaction(move |tables| tables.make_shopkeeper(&email)).await
     }
 }

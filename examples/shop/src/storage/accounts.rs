@@ -6,7 +6,12 @@ use super::{StorageError, Tables};
 use crate::model::User;
 
 fn user(row: &Row<'_>) -> rusqlite::Result<User> {
-    Ok(User { id: row.get("id")?, email: row.get("email")?, nickname: row.get("nickname")? })
+    Ok(User {
+        id: row.get("id")?,
+        email: row.get("email")?,
+        nickname: row.get("nickname")?,
+        is_shopkeeper: row.get("is_shopkeeper")?,
+    })
 }
 
 impl Tables<'_> {
@@ -31,6 +36,12 @@ impl Tables<'_> {
         Ok(())
     }
 
+    /// Makes the user with this email a shopkeeper.
+    pub fn make_shopkeeper(&self, email: &str) -> Result<Option<User>, StorageError> {
+        let sql = "UPDATE users SET is_shopkeeper = TRUE WHERE email = ? RETURNING *";
+        Ok(self.0.query_row(sql, [email], user).optional()?)
+    }
+
     /// Starts a session that lasts 30 days.
     pub fn insert_session(&self, token_hash: &[u8], user_id: u32) -> Result<(), StorageError> {
         let sql = "INSERT INTO sessions VALUES (?, ?, unixepoch('now', '+30 days'))";
@@ -40,7 +51,8 @@ impl Tables<'_> {
 
     /// The user whose current session this is.
     pub fn session_user(&self, token_hash: &[u8]) -> Result<Option<User>, StorageError> {
-        let sql = "SELECT users.* FROM sessions JOIN users ON id = user_id WHERE token_hash = ? AND expires > unixepoch()";
+        let sql = "SELECT users.* FROM sessions JOIN users ON id = user_id
+                   WHERE token_hash = ? AND expires > unixepoch()";
         Ok(self.0.query_row(sql, [token_hash], user).optional()?)
     }
 

@@ -1,6 +1,7 @@
 //! SQLite. This module has errors of its own, and knows nothing of HTTP, codes or logs.
 
 mod accounts;
+mod audit;
 mod orders;
 mod products;
 
@@ -9,12 +10,19 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rusqlite::{Connection, Transaction, TransactionBehavior, ffi};
 
+/// The steps from an empty file to today's schema. A file's `user_version` counts those that it has
+/// had. To change the schema, add a step: the earlier ones have already run on people's files.
+const MIGRATIONS: [&str; 2] = [include_str!("migrations/1.sql"), include_str!("migrations/2.sql")];
+
 /// Why a query failed.
 #[derive(Debug, thiserror::Error)]
 pub enum StorageError {
     /// A row with the same key is already there.
     #[error("a unique constraint was violated")]
     UniqueViolation(#[source] rusqlite::Error),
+    /// The file has had migrations that this program does not know.
+    #[error("its schema has version {0}, which only a newer shop can use")]
+    TooNew(u32),
     /// Anything else.
     #[error("the database failed")]
     Database(#[source] rusqlite::Error),
@@ -38,13 +46,14 @@ pub struct Storage(Arc<Mutex<Connection>>);
 pub struct Tables<'a>(Transaction<'a>);
 
 impl Storage {
-    /// Opens the file. A new one gets its tables and a few products.
+    /// Opens the file. A new one gets a few products, and an old one is migrated, whole or not at all.
     pub fn open(path: &Path) -> Result<Self, StorageError> {
         let mut connection = Connection::open(path)?;
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON;")?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-        if transaction.query_row("PRAGMA user_version", [], |row| row.get::<_, u32>(0))? == 0 {
-            transaction.execute_batch(include_str!("schema.sql"))?;
+        let version: u32 = transaction.query_row("PRAGMA user_version", [], |row| row.get(0))?;
+        for migration in MIGRATIONS.get(version as usize..).ok_or(StorageError::TooNew(version))? {
+            transaction.execute_batch(migration)?;
         }
         transaction.commit()?;
         Ok(Self(Arc::new(Mutex::new(connection))))

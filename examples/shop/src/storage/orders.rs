@@ -4,14 +4,31 @@ use rusqlite::types::{FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{OptionalExtension, Row};
 
 use super::{StorageError, Tables};
-use crate::model::{Item, Order, OrderStatus};
+use crate::model::{Item, Order, OrderLine, OrderStatus};
+
+fn order_line(row: &Row<'_>) -> rusqlite::Result<OrderLine> {
+    Ok(OrderLine {
+        order_id: row.get("order_id")?,
+        status: row.get("status")?,
+        product: row.get("name")?,
+        quantity: row.get("quantity")?,
+        price_cents: row.get("price_cents")?,
+    })
+}
 
 impl Tables<'_> {
     /// Stores an order at the current prices.
-    pub fn insert_order(&self, user_id: u32, items: &[Item]) -> Result<Order, StorageError> {
-        let sql = "INSERT INTO orders (user_id, status) VALUES (?, ?) RETURNING id";
+    pub fn insert_order(
+        &self,
+        user_id: u32,
+        items: &[Item],
+        key: Option<&str>,
+    ) -> Result<Order, StorageError> {
+        let sql =
+            "INSERT INTO orders (user_id, status, idempotency_key) VALUES (?, ?, ?) RETURNING id";
         let id: u32 =
-            self.0.query_row(sql, (user_id, status_text(OrderStatus::Placed)), |row| row.get(0))?;
+            self.0
+                .query_row(sql, (user_id, OrderStatus::Placed.as_str(), key), |row| row.get(0))?;
         for item in items {
             let sql =
                 "INSERT INTO order_items SELECT ?, id, ?, price_cents FROM products WHERE id = ?";
@@ -35,9 +52,26 @@ impl Tables<'_> {
         Ok(self.0.query_row("SELECT * FROM orders WHERE id = ?", [id], with_user).optional()?)
     }
 
+    /// The user's order that was stored with this idempotency key.
+    pub fn order_by_key(&self, user_id: u32, key: &str) -> Result<Option<Order>, StorageError> {
+        let sql = "SELECT * FROM orders WHERE user_id = ? AND idempotency_key = ?";
+        Ok(self.0.query_row(sql, (user_id, key), |row| self.with_items(row)).optional()?)
+    }
+
+    /// Every item of the user's orders, oldest first.
+    pub fn order_lines(&self, user_id: u32) -> Result<Vec<OrderLine>, StorageError> {
+        let mut query = self.0.prepare(
+            "SELECT item.*, status, name FROM orders
+             JOIN order_items AS item ON order_id = orders.id
+             JOIN products ON products.id = product_id
+             WHERE user_id = ? ORDER BY item.rowid",
+        )?;
+        Ok(query.query_map([user_id], order_line)?.collect::<Result<_, _>>()?)
+    }
+
     /// Moves an order on.
     pub fn set_status(&self, id: u32, status: OrderStatus) -> Result<(), StorageError> {
-        self.0.execute("UPDATE orders SET status = ? WHERE id = ?", (status_text(status), id))?;
+        self.0.execute("UPDATE orders SET status = ? WHERE id = ?", (status.as_str(), id))?;
         Ok(())
     }
 
@@ -57,14 +91,6 @@ impl Tables<'_> {
             order.items.push(item);
         }
         Ok(order)
-    }
-}
-
-fn status_text(status: OrderStatus) -> &'static str {
-    match status {
-        OrderStatus::Placed => "placed",
-        OrderStatus::Paid => "paid",
-        OrderStatus::Cancelled => "cancelled",
     }
 }
 
