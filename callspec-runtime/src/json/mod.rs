@@ -1,5 +1,17 @@
 //! Reading and writing JSON, for the server and the clients alike.
+//!
+//! [`read`](mod@read) hands text to serde in one pass. A [`Node`] is for what one pass cannot do, and
+//! keeps the text of each value, so that a [`Decimal`] can compare numbers without rounding them.
 
+mod decimal;
+pub(crate) mod path;
+pub(crate) mod read;
+mod reply;
+mod tree;
 mod write;
 
-pub(crate) use write::{FIRST_CAPACITY, write};
+pub(crate) use decimal::Decimal;
+pub(crate) use read::{Misread, Reader};
+pub(crate) use reply::{ReadError, members, read, read_with};
+pub(crate) use tree::{Content, Node, quoted};
+pub(crate) use write::{FIRST_CAPACITY, append, write};

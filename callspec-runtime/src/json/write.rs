@@ -9,7 +9,7 @@ use std::fmt::Display;
 use jiter::JsonWriter;
 use serde::ser::{self, Serialize};
 
-use crate::Internal;
+use crate::failure::Internal;
 
 /// Holds most replies without growing.
 pub(crate) const FIRST_CAPACITY: usize = 256;
@@ -19,12 +19,16 @@ const VERBATIM: &str = "$serde_json::private::";
 
 type Written<T = ()> = Result<T, serde_json::Error>;
 
-/// Appends `value` as JSON.
-pub(crate) fn write<T: Serialize + ?Sized>(out: &mut Vec<u8>, value: &T) -> Result<(), Internal> {
+/// Appends `value` as JSON. The error names the field that JSON cannot hold.
+pub(crate) fn append<T: Serialize + ?Sized>(out: &mut Vec<u8>, value: &T) -> Written {
     let mut writer = Writer { json: JsonWriter::new(out), next: Next::Value };
     let written = value.serialize(&mut writer);
     writer.json.finish();
-    written.map_err(unwritable)
+    written
+}
+
+pub(crate) fn write<T: Serialize + ?Sized>(out: &mut Vec<u8>, value: &T) -> Result<(), Internal> {
+    append(out, value).map_err(unwritable)
 }
 
 fn unwritable(error: serde_json::Error) -> Internal {
@@ -270,7 +274,7 @@ mod tests {
     fn assert_as_serde_json(value: impl Serialize) {
         let mut written = b"before".to_vec();
         let written =
-            super::write(&mut written, &value).ok().map(|()| String::from_utf8(written).unwrap());
+            super::append(&mut written, &value).ok().map(|()| String::from_utf8(written).unwrap());
         assert_eq!(written, serde_json::to_string(&value).ok().map(|json| format!("before{json}")));
     }
 
