@@ -139,6 +139,7 @@ pub fn notes(schema: &Value) -> Notes {
         default: schema.get("default").cloned(),
         example: schema["examples"].get(0).cloned(),
         deprecated: schema["deprecated"] == true,
+        patch: schema["x-patch"] == true,
         message: schema["x-message"].as_str().map(str::to_owned),
     }
 }

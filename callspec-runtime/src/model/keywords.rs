@@ -1,9 +1,11 @@
 //! The values of single keywords, combined over the parts of a conjunction.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ptr;
 
 use anyhow::{Context as _, Result, bail};
+use serde::Deserialize as _;
 use serde_json::{Number, Value};
 
 use super::conjunction::{Keywords, local_reference};
@@ -13,21 +15,21 @@ use super::{Bound, Numeric, Size, Text, order};
 const TYPES: [&str; 6] = ["object", "array", "string", "number", "boolean", "null"];
 
 #[rustfmt::skip]
-const RULES: [&str; 26] = [
+const RULES: [&str; 27] = [
     "type", "const", "enum", "format",
     "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf",
     "minLength", "maxLength", "pattern",
     "items", "prefixItems", "minItems", "maxItems", "uniqueItems",
     "properties", "required", "additionalProperties", "unevaluatedProperties", "patternProperties",
-    "propertyNames", "minProperties", "maxProperties", "nullable",
+    "propertyNames", "minProperties", "maxProperties", "dependentRequired", "nullable",
 ];
 
 /// The rules of JSON Schema that the model has no place for. A keyword in neither list is, as the
 /// specification has it, a mere annotation.
 #[rustfmt::skip]
-const UNSUPPORTED: [&str; 14] = [
+const UNSUPPORTED: [&str; 13] = [
     "not", "if", "then", "else", "contains", "minContains", "maxContains", "unevaluatedItems",
-    "dependentRequired", "dependentSchemas", "dependencies", "$ref", "$dynamicRef", "$recursiveRef",
+    "dependentSchemas", "dependencies", "$ref", "$dynamicRef", "$recursiveRef",
 ];
 
 /// Whether a schema restricts values by itself, apart from the schemas that it includes.
@@ -135,11 +137,52 @@ impl<'a> Parts<'_, 'a> {
     }
 
     pub fn text(self) -> Result<Text> {
+        // JSON Schema ignores a bound on a string. Here it holds, as for a `Decimal` sent as "-5".
+        let number = Numeric { format: None, ..self.numeric(false)? };
+        let is_bounded =
+            number.min.is_some() || number.max.is_some() || !number.multiple_of.is_empty();
         Ok(Text {
             size: self.size("minLength", "maxLength")?,
             patterns: self.strings("pattern")?,
             formats: self.strings("format")?,
+            number: (is_bounded && !self.all("type").is_empty()).then_some(number),
+            trimmed: self.all("x-trim").contains(&&Value::Bool(true)),
         })
+    }
+
+    pub fn needs(self) -> Result<BTreeMap<String, BTreeSet<String>>> {
+        let read = |json| BTreeMap::<String, BTreeSet<String>>::deserialize(json).ok();
+        let mut needs = BTreeMap::<_, BTreeSet<_>>::new();
+        let lists = self.typed("dependentRequired", "an object of lists of names", read)?;
+        for (key, others) in lists.into_iter().flatten() {
+            needs.entry(key).or_default().extend(others);
+        }
+        Ok(needs)
+    }
+
+    /// Whether the model's reading of these keywords together may admit more than they do.
+    pub fn are_loose(self) -> bool {
+        let has = |keyword: &str| !self.all(keyword).is_empty();
+        let is_rule = |keyword: &&str| !["type", "const", "enum"].contains(keyword);
+        let hides_rules =
+            (has("const") || has("enum")) && RULES.into_iter().filter(is_rule).any(has);
+
+        // Each part holds its own other keys to `additionalProperties`, and the model has one rule.
+        let declares = |part: &&&Keywords| part.contains_key("properties");
+        let has_own_rest = self.0.iter().any(|part| {
+            part.contains_key("additionalProperties")
+                && self.0.iter().filter(declares).any(|other| !ptr::eq(*other, *part))
+        });
+        let is_plain_map = match self.all("patternProperties").as_slice() {
+            [] => true,
+            [Value::Object(patterns)] => {
+                patterns.len() == 1
+                    && self.all("additionalProperties") == [&Value::Bool(false)]
+                    && !["properties", "required", "propertyNames"].into_iter().any(has)
+            }
+            _ => false,
+        };
+        hides_rules || has_own_rest || !is_plain_map || has("nullable")
     }
 
     pub fn numeric(self, integer: bool) -> Result<Numeric> {

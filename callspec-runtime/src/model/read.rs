@@ -76,6 +76,7 @@ impl<'a> Reader<'a> {
             let body = self.choose(conjunction)?;
             self.types[id].schema.kind = body.kind;
             self.types[id].schema.unsupported = body.unsupported;
+            self.types[id].schema.loose = body.loose;
         }
         for id in (known..self.types.ids().len()).map(TypeId) {
             self.types.check_grounded(id, 0, &mut self.grounded)?;
@@ -142,6 +143,8 @@ impl<'a> Reader<'a> {
         let options = options.map(|option| self.element(conjunction.clone(), &[option]));
         let mut union = Schema::union(options.collect::<Result<Vec<_>>>()?);
         union.notes = Notes::default();
+        // A `oneOf` refuses what fits both `true` and another of its branches.
+        union.loose |= union.kind == Kind::Any && choice.len() > 1;
         Ok(union)
     }
 
@@ -174,10 +177,12 @@ impl<'a> Reader<'a> {
         if parts.all("nullable").contains(&&Value::Bool(true)) && !kinds.contains(&Kind::Null) {
             kinds.push(Kind::Null);
         }
+        let loose = parts.are_loose();
         Ok(Schema::union(kinds.into_iter().map(|kind| Schema {
             kind,
             notes: Notes::default(),
             unsupported: unsupported.clone(),
+            loose,
         })))
     }
 
@@ -234,6 +239,7 @@ impl<'a> Reader<'a> {
             fields,
             rest: self.optional(&others)?,
             keys: self.optional(&parts.all("propertyNames"))?,
+            needs: parts.needs()?,
             size: parts.size("minProperties", "maxProperties")?,
         };
         self.add_patterns(&mut object, parts)?;

@@ -13,6 +13,8 @@ pub struct Schema {
     pub notes: Notes,
     /// Keywords that restrict values in ways that `kind` cannot express, with their JSON text.
     pub unsupported: BTreeSet<(String, String)>,
+    /// Whether `kind` may admit too much for another reason, as for a `const` beside a `pattern`.
+    pub loose: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -43,6 +45,8 @@ pub struct Notes {
     pub deprecated: bool,
     /// `x-message`: what to say in place of the message of any broken rule.
     pub message: Option<String>,
+    /// `x-patch`: an absent field and a null one mean different things.
+    pub patch: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -73,6 +77,10 @@ pub struct Text {
     pub size: Size,
     pub patterns: BTreeSet<String>,
     pub formats: BTreeSet<String>,
+    /// What the text must keep to if it is a decimal number, such as `-1.5e3`. It is compared exactly.
+    pub number: Option<Numeric>,
+    /// `x-trim`: the rules hold for the text without the white space at its ends.
+    pub trimmed: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -92,6 +100,8 @@ pub struct Object {
     pub rest: Option<Schema>,
     /// What those other keys must look like.
     pub keys: Option<Schema>,
+    /// The keys that must be there if a certain key is.
+    pub needs: BTreeMap<String, BTreeSet<String>>,
     pub size: Size,
 }
 
@@ -109,8 +119,10 @@ static ANY: Schema = Schema {
         example: None,
         deprecated: false,
         message: None,
+        patch: false,
     },
     unsupported: BTreeSet::new(),
+    loose: false,
 };
 
 impl Schema {
