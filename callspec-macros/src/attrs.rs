@@ -1,8 +1,10 @@
 //! Reading the attributes that all the macros care about.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
-use syn::{Attribute, Expr, ExprLit, Lit, Meta};
+use syn::parse::Parser;
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, ExprLit, Lit, Meta, Token};
 
 pub fn named<'a>(attrs: &'a [Attribute], name: &'a str) -> impl Iterator<Item = &'a Attribute> {
     attrs.iter().filter(move |attr| attr.path().is_ident(name))
@@ -11,6 +13,15 @@ pub fn named<'a>(attrs: &'a [Attribute], name: &'a str) -> impl Iterator<Item = 
 /// The `cfg` attributes, to repeat on whatever is generated for their item.
 pub fn cfgs(attrs: &[Attribute]) -> TokenStream {
     named(attrs, "cfg").map(ToTokens::to_token_stream).collect()
+}
+
+/// The condition of a `cfg_attr`, and the attributes behind it.
+pub fn behind_cfg_attr(attr: &Meta) -> Option<(TokenStream, Punctuated<Meta, Token![,]>)> {
+    let list = attr.require_list().ok().filter(|list| list.path.is_ident("cfg_attr"))?;
+    let is_comma = |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == ',');
+    let mut tokens = list.tokens.clone().into_iter();
+    let condition = tokens.by_ref().take_while(|token| !is_comma(token)).collect();
+    Some((condition, Punctuated::parse_terminated.parse2(tokens.collect()).ok()?))
 }
 
 /// An expression for the whole doc comment, if there is one.

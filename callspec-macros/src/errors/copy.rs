@@ -5,7 +5,7 @@
 //! The others lose their fields, so nothing is asked of those, and nothing of them can be sent.
 
 use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
-use quote::{ToTokens, format_ident, quote};
+use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, DeriveInput, Fields, Meta, Token, Type, Visibility, parse_quote};
 
@@ -52,6 +52,17 @@ pub fn take_options(attrs: &mut Vec<Attribute>, names: &[&str]) -> Vec<Meta> {
     taken
 }
 
+/// Removes the options of these names for schemars too, which takes most of serde's as its own.
+fn drop_options(attrs: &mut Vec<Attribute>, names: &[&str]) {
+    take_options(attrs, names);
+    for attr in attrs {
+        let mut kept = options(std::slice::from_ref(attr), "schemars");
+        if kept.extract_if(.., |option| is_one_of(option, names)).count() > 0 {
+            *attr = parse_quote!(#[schemars(#(#kept),*)]);
+        }
+    }
+}
+
 fn is_one_of(option: &Meta, names: &[&str]) -> bool {
     names.iter().any(|name| option.path().is_ident(name))
 }
@@ -65,9 +76,9 @@ pub fn of(error: &Error, name: &str, keep: &[&str]) -> DeriveInput {
         retain(attrs);
         // Here a doc comment describes the code, and not its data.
         attrs.retain(|attr| !attr.path().is_ident("doc"));
-        take_options(attrs, &OURS);
+        drop_options(attrs, &OURS);
         if error.is_set() {
-            take_options(attrs, &NOT_ON_A_SET);
+            drop_options(attrs, &NOT_ON_A_SET);
         }
     };
     let keep_for_fields = |fields: &mut Fields| {
@@ -100,24 +111,6 @@ pub fn of(error: &Error, name: &str, keep: &[&str]) -> DeriveInput {
         syn::Data::Union(_) => {}
     }
     copy
-}
-
-/// A name for the type of each field of a domain error. serde takes bounds as a string, in which
-/// neither `$crate` nor `Self` would keep its meaning.
-pub fn aliases(error: &Error) -> TokenStream {
-    let cases = error.cases.iter().enumerate().filter(|(_, case)| case.code().is_some());
-    let aliases = cases.flat_map(|(index, case)| {
-        case.fields.iter().enumerate().map(move |(position, field)| {
-            let (alias, ty) = (alias(index, position), without_self(&field.ty, error));
-            quote!(type #alias = #ty;)
-        })
-    });
-    aliases.collect()
-}
-
-/// By the positions of the case and of the field.
-pub fn alias(case: usize, field: usize) -> Ident {
-    format_ident!("__Field{case}_{field}")
 }
 
 /// In the copy, `Self` would mean the copy.

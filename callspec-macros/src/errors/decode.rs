@@ -24,6 +24,7 @@ pub fn decode(error: &Error) -> Option<TokenStream> {
     let mut copy = copy::of(error, "__Sent", &["serde"]);
     let Needs { bounds, readers } = Needs::of(error, &mut copy)?;
     let (name, asked, data) = (&error.item.ident, local("code"), local("data"));
+    let aliases = aliases(error);
     let copy = error.has_data().then(|| {
         let (remote, bounds) = (name.to_string(), bounds.to_string());
         quote! {
@@ -44,6 +45,7 @@ pub fn decode(error: &Error) -> Option<TokenStream> {
     });
     Some(quote! {
         _cs::if_client! {
+            #aliases
             #readers
             #copy
             impl _cs::Decode for #name where #bounds {
@@ -55,6 +57,24 @@ pub fn decode(error: &Error) -> Option<TokenStream> {
             }
         }
     })
+}
+
+/// A name for the type of each field of a domain error. serde takes bounds as a string, in which
+/// neither `$crate` nor `Self` would keep its meaning.
+fn aliases(error: &Error) -> TokenStream {
+    let cases = error.cases.iter().enumerate().filter(|(_, case)| case.code().is_some());
+    let aliases = cases.flat_map(|(index, case)| {
+        case.fields.iter().enumerate().map(move |(position, field)| {
+            let (alias, ty) = (alias(index, position), copy::without_self(&field.ty, error));
+            quote!(type #alias = #ty;)
+        })
+    });
+    aliases.collect()
+}
+
+/// By the positions of the case and of the field.
+fn alias(case: usize, field: usize) -> Ident {
+    format_ident!("__Field{case}_{field}")
 }
 
 /// What reading the fields takes.
@@ -86,7 +106,7 @@ impl Needs {
             syn::Data::Union(_) => Vec::new(),
         };
         for (index, (case, fields)) in error.cases.iter().zip(copies).enumerate() {
-            let aliases = (0..case.fields.len()).map(|position| copy::alias(index, position));
+            let aliases = (0..case.fields.len()).map(|position| alias(index, position));
             if case.has_data() {
                 aliases.zip(fields).try_for_each(|(ty, field)| needs.add(&ty, field))?;
             } else if case.code().is_some() {

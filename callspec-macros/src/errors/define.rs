@@ -1,12 +1,13 @@
 //! The items of `define_errors!`.
 
-use proc_macro2::{TokenStream, TokenTree};
-use quote::{ToTokens, quote};
+use proc_macro2::TokenStream;
+use quote::quote;
 use syn::parse::{ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, DeriveInput, Meta, Path, Token, Visibility};
 
 use super::union::Union;
+use crate::attrs;
 use crate::mistakes::Mistakes;
 
 /// The input starts with the path of the runtime crate.
@@ -56,20 +57,14 @@ fn error(item: &DeriveInput, krate: &TokenStream) -> TokenStream {
 
 /// Each `cfg` condition under which this attribute derives `Debug`.
 fn derives_debug(attr: &Meta) -> Vec<TokenStream> {
-    let Meta::List(list) = attr else { return Vec::new() };
-    if list.path.is_ident("derive") {
-        let paths = list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated);
-        let is_debug = |path: &Path| path.segments.last().is_some_and(|last| last.ident == "Debug");
-        paths.into_iter().flatten().filter(is_debug).map(|_| true.into_token_stream()).collect()
-    } else if list.path.is_ident("cfg_attr") {
-        let is_comma =
-            |token: &TokenTree| matches!(token, TokenTree::Punct(it) if it.as_char() == ',');
-        let mut tokens = list.tokens.clone().into_iter();
-        let condition: TokenStream = tokens.by_ref().take_while(|token| !is_comma(token)).collect();
-        let behind = Punctuated::<Meta, Token![,]>::parse_terminated.parse2(tokens.collect());
-        let inner = behind.into_iter().flatten().flat_map(|attr| derives_debug(&attr));
-        inner.map(|inner| quote!(all(#condition, #inner))).collect()
-    } else {
-        Vec::new()
+    if let Some((condition, behind)) = attrs::behind_cfg_attr(attr) {
+        let inner = behind.iter().flat_map(derives_debug);
+        return inner.map(|inner| quote!(all(#condition, #inner))).collect();
     }
+    let list = attr.require_list().ok().filter(|list| list.path.is_ident("derive"));
+    let paths = list.and_then(|list| {
+        list.parse_args_with(Punctuated::<Path, Token![,]>::parse_terminated).ok()
+    });
+    let is_debug = |path: &Path| path.segments.last().is_some_and(|last| last.ident == "Debug");
+    paths.into_iter().flatten().filter(is_debug).map(|_| quote!(true)).collect()
 }

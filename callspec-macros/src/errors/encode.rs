@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
-use syn::Attribute;
+use syn::{Attribute, parse_quote};
 
 use super::copy::{self, has_option};
 use super::model::{Case, Code, Data, Error, Kind};
@@ -22,7 +22,8 @@ pub fn has_data(error: &Error) -> Option<TokenStream> {
     // It changes nothing that is written, and schemars would want the copy to be `Default`.
     copy::take_options(&mut copy.attrs, &["default"]);
     let (checks, bounds) = checks_and_bounds(error);
-    let (remote, bound) = (name.to_string(), bounds.to_string());
+    copy.generics.where_clause = Some(parse_quote!(where #bounds));
+    let remote = name.to_string();
     // serde writes a set's whole envelope. For its schemas, the default tagging is easier to take apart.
     let tagging = error
         .is_set()
@@ -31,8 +32,8 @@ pub fn has_data(error: &Error) -> Option<TokenStream> {
         ["serializer", "generator", "code", "optional"].map(local);
     Some(quote! {
         #[derive(_cs::serde::Serialize, _cs::schemars::JsonSchema)]
-        #[serde(crate = "_cs::serde", remote = #remote, bound = #bound)]
-        #[schemars(crate = "_cs::schemars", inline, bound = #bound)]
+        #[serde(crate = "_cs::serde", remote = #remote)]
+        #[schemars(crate = "_cs::schemars", inline)]
         #tagging
         #copy
 
@@ -54,16 +55,11 @@ fn checks_and_bounds(error: &Error) -> (TokenStream, TokenStream) {
         !has_option(attrs, "serde", &INDIRECT) && !has_option(attrs, "schemars", &INDIRECT)
     };
     let (mut checks, mut bounds) = (TokenStream::new(), TokenStream::new());
-    let cases = error.cases.iter().enumerate();
-    for (index, case) in cases.filter(|(_, case)| case.has_data() && is_direct(&case.attrs)) {
-        for (position, field) in case.fields.iter().enumerate() {
-            if is_direct(&field.attrs) {
-                let (ty, alias) =
-                    (copy::without_self(&field.ty, error), copy::alias(index, position));
-                checks.extend(quote_spanned!(type_span(&field.ty)=> _cs::check_data::<#ty>();));
-                bounds.extend(quote!(for<'__any> #alias: _cs::ErrorData,));
-            }
-        }
+    let cases = error.cases.iter().filter(|case| case.has_data() && is_direct(&case.attrs));
+    for field in cases.flat_map(|case| &case.fields).filter(|field| is_direct(&field.attrs)) {
+        let ty = copy::without_self(&field.ty, error);
+        checks.extend(quote_spanned!(type_span(&field.ty)=> _cs::check_data::<#ty>();));
+        bounds.extend(quote!(for<'__any> #ty: _cs::ErrorData,));
     }
     (checks, bounds)
 }

@@ -4,13 +4,12 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
 use super::model::{Case, Code, Error, Kind, Origin};
-use super::{copy, decode, encode};
+use super::{decode, encode};
 use crate::attrs;
 use crate::names::local;
 
 pub fn error(error: &Error) -> TokenStream {
-    let (name, krate) = (&error.item.ident, &error.krate);
-    let (not_reserved, aliases) = (not_reserved(error), copy::aliases(error));
+    let (krate, not_reserved) = (&error.krate, not_reserved(error));
     let (has_data, decode) = (encode::has_data(error), decode::decode(error));
     let (domain_error, fault) = (domain_error(error), fault(error));
     let (error_impl, into_response) = (error_impl(error), into_response(error));
@@ -19,13 +18,9 @@ pub fn error(error: &Error) -> TokenStream {
         const _: () = {
             use #krate::__private as _cs;
             #not_reserved
-            #aliases
             #has_data
             #domain_error
             #fault
-            impl<__F> _cs::DeclaredOn<__F> for #name where Self: _cs::InErrorsOf<__F> {
-                fn declare(self) -> __F { _cs::InErrorsOf::enter(self) }
-            }
             #error_impl
             #into_response
             #decode
@@ -67,8 +62,7 @@ fn domain_error(error: &Error) -> TokenStream {
             #refuses
             #sorts
         }
-        impl<__F> _cs::Identity<__F> for #name { type Id = #id; }
-        impl<__E, __F> _cs::Members<__E, __F> for #name { type List = (); }
+        _cs::findable!(#name, #id);
     }
 }
 
@@ -148,18 +142,12 @@ fn error_impl(error: &Error) -> Option<TokenStream> {
 }
 
 fn into_response(error: &Error) -> Option<TokenStream> {
-    let name = &error.item.ident;
+    let (name, value) = (&error.item.ident, local("error"));
     let fault = match error.origin {
-        Origin::Declared => quote!(&self),
-        Origin::Derived => quote!(_cs::fault(&_cs::sorted(self))),
+        Origin::Declared => quote!(&#value),
+        Origin::Derived => quote!(_cs::fault(&_cs::sorted(#value))),
     };
     error.into_response.then(|| {
-        quote! {
-            _cs::if_server! {
-                impl _cs::IntoResponse for #name {
-                    fn into_response(self) -> _cs::Response { _cs::respond(#fault) }
-                }
-            }
-        }
+        quote!(_cs::if_server! { _cs::to_keep_your_own_set_into_response_false!(#name, |#value| #fault); })
     })
 }

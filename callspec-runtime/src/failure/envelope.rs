@@ -56,7 +56,7 @@ impl Envelope {
     /// `{"error":"CODE","key":value}`
     pub(super) fn with(&mut self, key: &str, value: &impl Serialize) -> Result<(), Internal> {
         self.open(&["\",\"", key, "\":"]);
-        json::write(&mut self.body, value)?;
+        json::append(&mut self.body, value).map_err(Internal::unwritable)?;
         self.body.push(b'}');
         Ok(())
     }
@@ -72,7 +72,7 @@ impl Envelope {
         &mut self,
         error: &impl HasData<CHECKED>,
     ) -> Result<(), Internal> {
-        json::write(&mut self.body, &DataOf::<_, CHECKED>(error))
+        json::append(&mut self.body, &DataOf::<_, CHECKED>(error)).map_err(Internal::unwritable)
     }
 
     /// The macros allow no character in a code that JSON would escape.

@@ -61,7 +61,7 @@ macro_rules! __failure_enum {
             }
 
             impl _cs::$rank for $name {}
-            impl<__E, __F, __L> _cs::Members<__E, __F> for $name where _cs::nest!($($member),*): _cs::Is<__F, It = __L> {
+            impl<__E, __F, __L> _cs::Members<__E, __F> for $name where $crate::__halves!($(($member,))*): _cs::Is<__F, It = __L> {
                 type List = __L;
             }
             impl _cs::FailureEnum for $name {

@@ -53,6 +53,10 @@ impl Internal {
         Self::record(Cause::Boxed(cause.into()), None)
     }
 
+    pub(crate) fn unwritable(error: serde_json::Error) -> Self {
+        Self::unplaced(anyhow::Error::new(error).context("the value cannot be written as JSON"))
+    }
+
     pub(super) fn of_variant(
         error: Box<dyn Fault>,
         at: Option<&'static Location<'static>>,

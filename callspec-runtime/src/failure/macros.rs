@@ -70,3 +70,18 @@ macro_rules! fail {
         return $crate::__private::Err($crate::__private::convert($error))
     };
 }
+
+/// The `IntoResponse` of an error. If the type has its own, the compiler reports the conflict and
+/// names this macro, which is the only place for the fix: `#[callspec(into_response = false)]`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __to_keep_your_own_set_into_response_false {
+    ($error:ty, |$value:ident| $fault:expr) => {
+        impl $crate::__private::IntoResponse for $error {
+            fn into_response(self) -> $crate::__private::Response {
+                let $value = self;
+                $crate::__private::respond($fault)
+            }
+        }
+    };
+}

@@ -27,6 +27,7 @@ pub use internal::{Internal, Internalize, Panic};
 /// What the crate exports.
 pub mod public {
     pub use super::macros::Errors;
+    pub use super::unions::InErrorsOf;
     pub use super::{
         AnyFailure, DeclaredOn, DomainError, Failure, Internal, Internalize, Panic, err,
     };
@@ -49,5 +50,6 @@ pub mod expansion {
     pub use super::unions::{Bits, Identity, InErrorsOf, Is, Members, Unlisted, count, join};
     pub use super::{Data, Envelope, ErrorCode, FailureEnum, Fault, HasData, Lifts, Listed, err};
     pub use super::{DeclaredOn, DomainError, Failure, Internal, describe, fault, widen_builtin};
-    pub use crate::{__failure_enum as failure_enum, __nest as nest};
+    pub use crate::__to_keep_your_own_set_into_response_false as to_keep_your_own_set_into_response_false;
+    pub use crate::{__failure_enum as failure_enum, __findable as findable, __nest as nest};
 }

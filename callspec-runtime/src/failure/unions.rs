@@ -32,7 +32,7 @@ pub trait Identity<F> {
     type Id;
 }
 
-/// What a failure enum lists, as `(A, (B, ()))`. For a plain error, that is `()`. `E` is the error
+/// What a failure enum lists, in [halves](crate::__halves). For a plain error, that is `()`. `E` is the error
 /// that is searched for, which is the only local type where `F` is `Failure<E>`.
 #[doc(hidden)]
 pub trait Members<E, F> {
@@ -112,12 +112,12 @@ impl<E, F> Lists<E, F> for () {
     type Answer = Missing;
 }
 
-impl<E: Identity<F>, F, First, Rest> Lists<E, F> for (First, Rest)
-where
-    First: Identity<F, Id: Same<E::Id, F>>,
-    Rest: Lists<E, F>,
-{
-    type Answer = If<F, <First::Id as Same<E::Id, F>>::Answer, Found, Rest::Answer>;
+impl<E: Identity<F>, F, Entry: Identity<F, Id: Same<E::Id, F>>> Lists<E, F> for (Entry,) {
+    type Answer = <Entry::Id as Same<E::Id, F>>::Answer;
+}
+
+impl<E, F, Left: Lists<E, F>, Right: Lists<E, F>> Lists<E, F> for (Left, Right) {
+    type Answer = If<F, Left::Answer, Found, Right::Answer>;
 }
 
 /// The first union in a list that holds `E`, at any depth. A list without unions compares no ids.
@@ -129,17 +129,17 @@ impl<E, F> Holds<E, F> for () {
     type Union = Missing;
 }
 
-impl<E, F, First, Rest> Holds<E, F> for (First, Rest)
-where
-    First: Members<E, F, List: Lists<E, F> + Holds<E, F>>,
-    Rest: Holds<E, F>,
-{
+impl<E, F, Entry: Members<E, F, List: Lists<E, F> + Holds<E, F>>> Holds<E, F> for (Entry,) {
     type Union = If<
         F,
-        <First::List as Lists<E, F>>::Answer,
-        Found<First>,
-        If<F, <First::List as Holds<E, F>>::Union, Found<First>, Rest::Union>,
+        <Entry::List as Lists<E, F>>::Answer,
+        Found<Entry>,
+        If<F, <Entry::List as Holds<E, F>>::Union, Found<Entry>, Missing>,
     >;
+}
+
+impl<E, F, Left: Holds<E, F>, Right: Holds<E, F>> Holds<E, F> for (Left, Right) {
+    type Union = If<F, Left::Union, Left::Union, Right::Union>;
 }
 
 /// `F` does not list `Self` by itself, so it has no `DeclaredOn` of its own for it.
@@ -147,14 +147,16 @@ pub trait Unlisted<F> {}
 
 impl<E, F: Members<E, F, List: Lists<E, F, Answer = Missing>>> Unlisted<F> for E {}
 
-/// A union that `F` lists holds `Self`. It is a domain error's last way into `F`, so its message is
-/// the one for an error that is not declared.
+/// A union that the failure enum `F` lists holds the domain error `Self`.
+///
+/// It is such an error's last way into `F`, so the compiler names it for one that is not declared.
+/// There is no need to implement or call it.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not declared on `{F}`",
     label = "list `{Self}` in `errors(..)`"
 )]
-#[doc(hidden)]
 pub trait InErrorsOf<F> {
+    #[doc(hidden)]
     #[track_caller]
     fn enter(self) -> F;
 }
@@ -199,10 +201,44 @@ pub const fn join<const COUNT: usize>(mut members: &[&[ErrorCode]]) -> [ErrorCod
     codes
 }
 
+/// `(A,) (B,) (C,) (D,)` as `(((A,), (B,)), ((C,), (D,)))`. The compiler gives up on a search that goes
+/// deep, which one through `(A, (B, ..))` would for a few dozen errors.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __halves {
+    () => { () };
+    ($whole:tt) => { $whole };
+    ($($left:tt $right:tt)*) => { $crate::__halves!($(($left, $right))*) };
+    ($odd:tt $($left:tt $right:tt)*) => { $crate::__halves!($odd $(($left, $right))*) };
+}
+
 /// `A, B` as `(A, (B, ()))`.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __nest {
     () => { () };
     ($first:ty $(, $rest:ty)*) => { ($first, $crate::__nest!($($rest),*)) };
+}
+
+/// Lets a plain error be found in a union. Were this written by the derive itself, the compiler would
+/// advise whoever forgets to list the error to implement `DeclaredOn` by hand.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __findable {
+    ($error:ty, $id:ty) => {
+        impl<__F> $crate::__private::Identity<__F> for $error {
+            type Id = $id;
+        }
+        impl<__E, __F> $crate::__private::Members<__E, __F> for $error {
+            type List = ();
+        }
+        impl<__F> $crate::DeclaredOn<__F> for $error
+        where
+            Self: $crate::__private::InErrorsOf<__F>,
+        {
+            fn declare(self) -> __F {
+                $crate::__private::InErrorsOf::enter(self)
+            }
+        }
+    };
 }

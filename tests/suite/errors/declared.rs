@@ -37,6 +37,8 @@ define_errors! {
         #[error(status = 402)]
         QuotaReached(Option<Quota>),
         #[error(status = 422, code = "PWNED")]
+        #[serde(rename = "ignored")]
+        #[schemars(rename = "ignored too")]
         Breached { times_seen: u32 },
         Reserved(&'static str),
     }

@@ -5,6 +5,7 @@ use std::io;
 use callspec::client::{CallError, TestClient};
 use callspec::{Failure, Options, Spec, Visibility, define_errors, err, fail, group, route};
 use serde_json::{Value, json};
+use support::gallery::Behind;
 use support::http::post;
 
 #[derive(Debug, thiserror::Error, callspec::Errors)]
@@ -21,7 +22,7 @@ define_errors! {
     pub struct OutOfStock;
     pub struct Closed;
     pub struct TooLate;
-    pub type Checkout = OutOfStock | PaymentError | internal(io::Error);
+    pub type Checkout = OutOfStock | PaymentError | Behind | internal(io::Error);
     pub type Refund = PaymentError | TooLate;
     pub type Exchange = Checkout | Refund;
 }
@@ -51,6 +52,7 @@ macro_rules! routes {
                 pay(&input)?;
                 match input.as_str() {
                     "member" => Err(OutOfStock)?,
+                    "foreign" => fail!(Behind { seq: 1 }),
                     "bank" => fail!(PaymentError::Bank),
                     _ => fail!(Closed),
                 }
@@ -60,9 +62,9 @@ macro_rules! routes {
 }
 
 routes! {
-    members: OutOfStock, PaymentError;
+    members: OutOfStock, PaymentError, Behind;
     whole: Checkout;
-    both: Checkout, OutOfStock, PaymentError;
+    both: Checkout, OutOfStock, PaymentError, Behind;
     overlapping: Refund, Checkout;
     nested: Exchange;
 }
@@ -84,6 +86,7 @@ async fn a_route_answers_alike_however_its_errors_are_listed() {
                 "missing",
                 (404, json!({ "error": "NOT_FOUND", "data": { "message": "no such product" } })),
             ),
+            ("foreign", (409, json!({ "error": "BEHIND", "data": { "seq": 1 } }))),
             ("disk", (500, internal.clone())),
             ("bank", (500, internal.clone())),
             ("closed", (400, json!({ "error": "CLOSED" }))),
@@ -134,4 +137,34 @@ fn an_internal_variant_keeps_its_line_on_the_way_through_a_union() {
         (error.location().unwrap().file(), format!("{error:#}")),
         (file!(), "the bank is down".into())
     );
+}
+
+#[test]
+fn the_search_of_unions_does_not_limit_how_many_errors_a_route_has() {
+    macro_rules! many {
+        ($($error:ident)*) => {
+            define_errors! {
+                $(pub struct $error;)*
+                pub type Inner = $($error)|*;
+                pub type Outer = Closed | Inner;
+            }
+
+            #[route(auth = none, errors($($error),*))]
+            fn listed() -> Result<(), _> {
+                Err(Inner::from(H8))?
+            }
+        };
+    }
+    many! {
+        A1 A2 A3 A4 A5 A6 A7 A8 B1 B2 B3 B4 B5 B6 B7 B8 C1 C2 C3 C4 C5 C6 C7 C8 D1 D2 D3 D4 D5 D6 D7 D8
+        E1 E2 E3 E4 E5 E6 E7 E8 F1 F2 F3 F4 F5 F6 F7 F8 G1 G2 G3 G4 G5 G6 G7 G8 H1 H2 H3 H4 H5 H6 H7 H8
+    }
+
+    #[route(auth = none, errors(Outer))]
+    fn nested() -> Result<(), _> {
+        fail!(H8)
+    }
+
+    assert!(matches!(listed(), Err(ListedFailure::H8(_))));
+    assert!(matches!(nested(), Err(NestedFailure::Outer(Outer::Inner(Inner::H8(_))))));
 }
