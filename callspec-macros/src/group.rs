@@ -7,6 +7,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::parse::{Parse, ParseStream};
 use syn::{Attribute, Meta, Token, Visibility};
 
+use crate::attrs;
 use crate::mistakes::Mistakes;
 use crate::names::{self, local};
 use crate::route::options::{INHERITED, Options};
@@ -66,7 +67,8 @@ struct Scan {
 impl Scan {
     fn module(&mut self, tokens: TokenStream, outer: &Place) -> TokenStream {
         let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
-        let (mut place, mut is_route) = (outer.clone(), false);
+        // A condition for each `#[route]` on the next function: `None` unless it is in a `cfg_attr`.
+        let (mut place, mut route_if) = (outer.clone(), Vec::new());
         for index in 0..tokens.len() {
             let (before, [token, ..]) = tokens.split_at_mut(index) else { break };
             match (&*before, &*token) {
@@ -77,28 +79,30 @@ impl Scan {
                         Ok(Meta::List(cfg)) if cfg.path.is_ident("cfg") => {
                             place.conditions.push(cfg.tokens)
                         }
-                        Ok(meta)
-                            if meta
-                                .path()
-                                .segments
-                                .last()
-                                .is_some_and(|last| last.ident == "route") =>
-                        {
-                            *token = regroup(attr, self.inherit(&meta));
-                            is_route = true;
+                        Ok(meta) => {
+                            if let Some((meta, condition)) = self.inherit(&meta) {
+                                *token = regroup(attr, meta);
+                                route_if.push(condition);
+                            }
                         }
                         _ => {}
                     }
                 }
                 // An item, a body or a name that came through `macro_rules!`.
-                (_, TokenTree::Group(item)) if item.delimiter() == Delimiter::None && !is_route => {
+                (_, TokenTree::Group(item))
+                    if item.delimiter() == Delimiter::None && route_if.is_empty() =>
+                {
                     *token = regroup(item, self.module(item.stream(), &place));
                 }
-                ([.., TokenTree::Ident(keyword)], name) if keyword == "fn" && is_route => {
+                ([.., TokenTree::Ident(keyword)], name)
+                    if keyword == "fn" && !route_if.is_empty() =>
+                {
+                    let conditions: Option<Vec<_>> = route_if.into_iter().collect();
+                    place.conditions.extend(conditions.map(|each| quote!(any(#(#each),*))));
                     self.members.extend(
                         syn::parse2(name.to_token_stream()).map(|name| (place.clone(), name)),
                     );
-                    (place, is_route) = (outer.clone(), false);
+                    (place, route_if) = (outer.clone(), Vec::new());
                 }
                 (
                     [.., TokenTree::Ident(keyword), TokenTree::Ident(name)],
@@ -109,10 +113,10 @@ impl Scan {
                     place = outer.clone();
                 }
                 (_, TokenTree::Group(body)) if body.delimiter() == Delimiter::Brace => {
-                    (place, is_route) = (outer.clone(), false)
+                    (place, route_if) = (outer.clone(), Vec::new())
                 }
                 (_, TokenTree::Punct(end)) if end.as_char() == ';' => {
-                    (place, is_route) = (outer.clone(), false)
+                    (place, route_if) = (outer.clone(), Vec::new())
                 }
                 _ => {}
             }
@@ -120,11 +124,24 @@ impl Scan {
         tokens.into_iter().collect()
     }
 
-    fn inherit(&self, route: &Meta) -> TokenStream {
-        let (path, options, inherited) =
-            (route.path(), &self.options, Ident::new(INHERITED, Span::call_site()));
-        let own = route.require_list().ok().map(|list| &list.tokens);
-        quote!(#path(#inherited(#options), #own))
+    /// An attribute that is a `route`, or has one behind `cfg_attr`, with the group's options added.
+    /// It comes with the condition under which it counts.
+    fn inherit(&self, attr: &Meta) -> Option<(TokenStream, Option<TokenStream>)> {
+        let path = attr.path();
+        if path.segments.last()?.ident == "route" {
+            let (options, inherited) = (&self.options, Ident::new(INHERITED, Span::call_site()));
+            let own = attr.require_list().ok().map(|list| &list.tokens);
+            return Some((quote!(#path(#inherited(#options), #own)), None));
+        }
+        let (condition, behind) = attrs::behind_cfg_attr(attr)?;
+        let mut attrs: Vec<_> = behind.iter().map(ToTokens::to_token_stream).collect();
+        let mut routes = behind.iter().zip(&mut attrs).filter_map(|(attr, tokens)| {
+            let inner;
+            (*tokens, inner) = self.inherit(attr)?;
+            Some(quote!(all(#condition, #inner)))
+        });
+        let (first, more) = (routes.next()?, routes.collect::<Vec<_>>());
+        Some((quote!(#path(#condition, #(#attrs),*)), Some(quote!(any(#first, #(#more),*)))))
     }
 }
 

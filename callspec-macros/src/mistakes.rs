@@ -6,26 +6,40 @@ use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 #[derive(Default)]
-pub struct Mistakes(Vec<TokenStream>);
+pub struct Mistakes {
+    to_emit: Vec<TokenStream>,
+    count: usize,
+}
 
 impl Mistakes {
     /// Underlines `tokens`.
     pub fn at(&mut self, tokens: impl ToTokens, message: impl Display) {
-        self.0.push(syn::Error::new_spanned(tokens, message).into_compile_error());
+        self.add(syn::Error::new_spanned(tokens, message));
+    }
+
+    pub fn add(&mut self, error: syn::Error) {
+        self.to_emit.push(error.into_compile_error());
+        self.count += 1;
     }
 
     pub fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
-        result.map_err(|error| self.0.push(error.into_compile_error())).ok()
+        result.map_err(|error| self.add(error)).ok()
     }
 
+    /// Takes the latest, for a caller that will emit it in a place of its own.
+    pub fn pop(&mut self) -> Option<TokenStream> {
+        self.to_emit.pop()
+    }
+
+    /// How many there have been.
     pub fn count(&self) -> usize {
-        self.0.len()
+        self.count
     }
 }
 
 impl ToTokens for Mistakes {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(self.0.iter().cloned());
+        tokens.extend(self.to_emit.iter().cloned());
     }
 }
 

@@ -1,7 +1,7 @@
 //! Names made from other names, and the little that macros can know about a type from its spelling.
 
 use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToUpperCamelCase};
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::{GenericArgument, PathArguments, PathSegment, Type};
 
@@ -60,4 +60,13 @@ pub fn inside<'a>(ty: &'a Type, wrapper: &str) -> Option<&'a Type> {
 /// The narrowest token that stands for a type.
 pub fn type_span(ty: &Type) -> Span {
     last_segment(ty).map_or_else(|| syn::spanned::Spanned::span(ty), |segment| segment.ident.span())
+}
+
+/// The first of these words, at any depth.
+pub fn find_word(tokens: TokenStream, words: &[&str]) -> Option<Ident> {
+    tokens.into_iter().find_map(|token| match token {
+        TokenTree::Ident(word) if words.iter().any(|wanted| word == wanted) => Some(word),
+        TokenTree::Group(group) => find_word(group.stream(), words),
+        _ => None,
+    })
 }

@@ -5,6 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::Type;
 use syn::ext::IdentExt;
 
+use super::bounds::bounds;
 use super::definition::{checks, definition};
 use super::model::Route;
 use super::params::{Kind, Param};
@@ -91,28 +92,6 @@ fn items(
     }
 }
 
-/// What the route needs from the state with which it is mounted.
-fn bounds(route: &Route) -> TokenStream {
-    let failure = &route.failure;
-    let user = route.caller().into_iter().map(|(user, _)| user);
-    let states = route.states();
-    let likely_state = route.states().next().map_or_else(|| quote!(()), ToTokens::to_token_stream);
-    let guards = route.guards().map(|guard| {
-        let probed = quote_spanned! {generated_at(guard)=>
-            use _cs::Unknown as _;
-            _cs::declared::<#guard, #failure, _, _>((_cs::Probe::<#guard, #likely_state>::REJECTION, _cs::Probe::<#guard, ()>::KIND))
-        };
-        quote!(#guard: _cs::Guard<__S, #failure, { #probed }>,)
-    });
-    let wrappers = &route.options.around;
-    quote! {
-        #(#user: _cs::Authenticate<__S>,)*
-        #(#states: _cs::FromRef<__S>,)*
-        #(#guards)*
-        #(#wrappers: _cs::Around<__S, Rejection: _cs::DeclaredOn<#failure>>,)*
-    }
-}
-
 /// Errors underline the type, while lints still know that the code is generated.
 pub fn generated_at(ty: &Type) -> Span {
     Span::call_site().located_at(type_span(ty))
@@ -132,7 +111,10 @@ fn define(route: &Route) -> TokenStream {
     let (guard_types, guards) = (nested(route.guards()), nested(&guards));
     // Routes without guards name no enum here, and so share one copy of `define`.
     let declaring = route.guards().next().map_or_else(|| quote!(()), |_| quote!(#failure));
-    let read = route.input().map_or_else(|| quote!(no_input()), |ty| quote!(input::<#ty>()));
+    let read = match route.input() {
+        Some(input) => quote!(<#input as _cs::Input>::read(#call)),
+        None => quote!(#call.no_input()),
+    };
 
     // A future that is not `Send` is reported at the resolver's name.
     let (resolver, span) =
@@ -150,14 +132,17 @@ fn define(route: &Route) -> TokenStream {
         }}
     };
     // A `?` would cost each route its own instance of `Try`.
-    let (def, wrappers) = (definition(route), &options.around);
-    quote_spanned! {span=>
-        _cs::define::<__S, #caller_type, #guard_types, #declaring>(&#def, |#call, #caller, #guards| match #call.#read {
+    let def = definition(route);
+    let defined = quote_spanned! {span=>
+        _cs::define::<__S, #caller_type, #guard_types, #declaring>(&#def, |#call, #caller, #guards| match #read {
             _cs::Ok(#input) => #start,
             _cs::Err(#stop) => _cs::Err(#stop),
         })
-        #(.around::<#wrappers, #failure>())*
-    }
+    };
+    options.around.iter().fold(
+        defined,
+        |defined, wrapper| quote!(<#wrapper as _cs::Wraps<__S, #failure, true>>::wrap(#defined)),
+    )
 }
 
 /// `A, B` as `(A, (B, ()))`.
@@ -203,7 +188,7 @@ impl Arguments {
                 Kind::Files(part, _) => {
                     taken(quote_spanned!(generated_at(ty)=> #call.files(#part)))
                 }
-                Kind::Guard => {
+                Kind::Guard(_) => {
                     let guard = local(&format!("guard{index}"));
                     guards.push(guard.to_token_stream());
                     here(guard)

@@ -1,9 +1,12 @@
 //! A function whose body stays unparsed, so that editors keep working on half-typed code.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, TokenStreamExt, quote_spanned};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Signature, Token, Visibility};
+use syn::{Attribute, Signature, Token, Visibility, parse_quote};
+
+use crate::mistakes::Mistakes;
+use crate::names::find_word;
 
 pub struct Function {
     pub attrs: Vec<Attribute>,
@@ -35,6 +38,21 @@ impl Function {
             }
         };
         function.parse2(head.into_iter().collect())
+    }
+
+    /// For a body that was written for another return type, or for other errors. The latest mistake
+    /// goes into the return type, as `[(); compile_error!("..")]`. The compiler reports nothing more
+    /// about a type with an error in it, in the body or in a caller.
+    pub fn return_mistake(&mut self, mistakes: &mut Mistakes) {
+        if let Some(mistake) = mistakes.pop() {
+            self.sig.output = parse_quote!(-> [(); #mistake]);
+        }
+    }
+
+    /// What shows that this is in an `impl`, as far as a macro can tell.
+    pub fn mention_of_self(&self) -> Option<Ident> {
+        let receiver = self.sig.receiver().map(|receiver| receiver.self_token.into());
+        receiver.or_else(|| find_word(self.sig.to_token_stream(), &["Self"]))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A route's function and options, checked against each other.
 
 use proc_macro2::Ident;
-use quote::{ToTokens, format_ident, quote};
+use quote::{ToTokens, format_ident};
 use syn::{
     GenericArgument, LitStr, PathArguments, ReturnType, Safety, Signature, Type, parse_quote,
 };
@@ -9,8 +9,7 @@ use syn::{
 use super::function::Function;
 use super::options::{Auth, Options};
 use super::params::{Kind, Param, params, unnameable};
-use super::rest;
-use crate::failure_enum::spelling;
+use super::{advice, rest};
 use crate::mistakes::Mistakes;
 use crate::names::{self, bare, inside};
 
@@ -46,8 +45,7 @@ impl Route {
         let before = mistakes.count();
         let output = output(&mut function.sig, &failure, mistakes);
         if options.incomplete || mistakes.count() > before {
-            // It was written for other errors or another type, and would only add to the messages.
-            function.body = quote!({ ::core::unreachable!() });
+            function.return_mistake(mistakes);
         }
         let params = params(&function.sig, &options, mistakes);
         let status = options.status.as_ref().map_or(200, |status| rest::status(status, mistakes));
@@ -118,7 +116,7 @@ impl Route {
 
     /// Those of `guards(..)`, and then the parameters.
     pub fn guards(&self) -> impl Iterator<Item = &Type> {
-        let taken = self.params.iter().filter(|param| matches!(param.kind, Kind::Guard));
+        let taken = self.params.iter().filter(|param| matches!(param.kind, Kind::Guard(_)));
         self.options.guards.iter().chain(taken.map(|param| &param.ty))
     }
 
@@ -165,8 +163,7 @@ fn check_signature(sig: &Signature, mistakes: &mut Mistakes) {
     }
 }
 
-/// Finds the `T` of `Result<T, _>`, and puts the failure enum in place of `_`. After a mistake the
-/// signature is left in the form that was asked for, so that its callers still compile.
+/// Finds the `T` of `Result<T, _>`, and puts the failure enum in place of `_`.
 fn output(sig: &mut Signature, failure: &Ident, mistakes: &mut Mistakes) -> Type {
     let ReturnType::Type(_, written) = &mut sig.output else {
         mistakes.at(&sig.ident, "a route returns a `Result`: add `-> Result<(), _>`");
@@ -183,10 +180,7 @@ fn output(sig: &mut Signature, failure: &Ident, mistakes: &mut Mistakes) -> Type
             let is_ours =
                 names::last_segment(error).is_some_and(|segment| segment.ident == *failure);
             if !is_ours && !matches!(bare(error), Type::Infer(_)) {
-                let fix = format!(
-                    "write `_` here, and list `{}` in `errors(..)` or `internal(..)`",
-                    spelling(error)
-                );
+                let fix = advice::on_error_type(error);
                 mistakes.at(&error, format!("a route fails with its own enum, `{failure}`: {fix}"));
             }
             if !is_ours {
@@ -201,16 +195,12 @@ fn output(sig: &mut Signature, failure: &Ident, mistakes: &mut Mistakes) -> Type
             &written,
             "a route returns `Result<Output, _>`, where `_` stands for its failure enum",
         );
-        let output =
-            type_arguments(written).first().map_or_else(|| parse_quote!(()), |ty| (**ty).clone());
-        **written = parse_quote!(#result);
-        output
+        parse_quote!(())
     });
     match unnameable(output.to_token_stream()) {
         Some(token) => {
             mistakes
                 .at(token, "the output's type goes into the contract, so it has to be written out");
-            **written = parse_quote!(#result);
             parse_quote!(())
         }
         None => output,

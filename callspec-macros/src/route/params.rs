@@ -1,15 +1,16 @@
 //! What each parameter of a route's function stands for.
 
-use proc_macro2::{Ident, TokenStream, TokenTree};
+use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{FnArg, Pat, PatType, Signature, Type};
 
+use super::advice::{self, Suspicion};
 use super::options::{Auth, Options};
 use crate::attrs;
 use crate::failure_enum::spelling;
 use crate::mistakes::Mistakes;
-use crate::names::{bare, inside, last_segment};
+use crate::names::{bare, find_word, inside, last_segment};
 
 pub struct Param {
     pub ty: Type,
@@ -32,20 +33,14 @@ pub enum Kind {
     /// `Upload`, `Option<Upload>` or `Vec<Upload>`: the name of its part, and its `FileCount`.
     Files(String, &'static str),
     /// Any other extractor.
-    Guard,
+    Guard(Option<Suspicion>),
 }
 
 pub fn params(sig: &Signature, options: &Options, mistakes: &mut Mistakes) -> Vec<Param> {
     let mut params: Vec<Param> = Vec::new();
     for argument in &sig.inputs {
-        let FnArg::Typed(typed) = argument else {
-            mistakes.at(
-                argument,
-                "a route is a free function: take shared state as `State(app): State<App>`",
-            );
-            continue;
-        };
-        let kind = kind(typed);
+        let FnArg::Typed(typed) = argument else { continue };
+        let kind = kind(typed, options);
         let is_body = |kind: &Kind| matches!(kind, Kind::Input | Kind::NoInput);
         let is_caller = |kind: &Kind| matches!(kind, Kind::Caller | Kind::OptionalCaller(_));
         let again = |same: &dyn Fn(&Kind) -> bool| {
@@ -65,7 +60,7 @@ pub fn params(sig: &Signature, options: &Options, mistakes: &mut Mistakes) -> Ve
     params
 }
 
-fn kind(param: &PatType) -> Kind {
+fn kind(param: &PatType, options: &Options) -> Kind {
     let ty = &*param.ty;
     if matches!(&*param.pat, Pat::Ident(name) if name.ident == "input" || name.ident == "_input") {
         if matches!(bare(ty), Type::Tuple(unit) if unit.elems.is_empty()) {
@@ -84,7 +79,7 @@ fn kind(param: &PatType) -> Kind {
     } else if let Some(count) = file_count(ty) {
         Kind::Files(part_name(&param.pat), count)
     } else {
-        Kind::Guard
+        Kind::Guard(advice::on_parameter(param, options))
     }
 }
 
@@ -132,9 +127,5 @@ fn check_param(param: &PatType, kind: &Kind, options: &Options, mistakes: &mut M
 
 /// An `impl` or `_` anywhere in a type.
 pub fn unnameable(tokens: TokenStream) -> Option<Ident> {
-    tokens.into_iter().find_map(|token| match token {
-        TokenTree::Ident(word) if word == "impl" || word == "_" => Some(word),
-        TokenTree::Group(group) => unnameable(group.stream()),
-        _ => None,
-    })
+    find_word(tokens, &["impl", "_"])
 }

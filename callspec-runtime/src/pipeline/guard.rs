@@ -1,23 +1,13 @@
 //! Extractors as typed guards: a route takes one only if it declares the extractor's rejection.
 //!
-//! A rejection's type depends on the state, which a route does not know until it is mounted. So
-//! there are two checks. [`Guard`] is the one that holds, at the mount. [`declared`] tries the state
-//! that the route's parameters suggest, so that the error usually underlines the parameter instead.
-
-use std::any::TypeId;
-use std::marker::PhantomData;
+//! [`Guard`] is the check that holds, at the mount. [`probe`](super::probe) tries to make it earlier.
 
 use axum::extract::FromRequestParts;
 use axum::extract::rejection::ExtensionRejection;
 use axum::http::request::Parts;
-use schemars::JsonSchema;
-use serde::de::DeserializeOwned;
 
 use super::Stop;
-use super::kinds::Headers;
 use crate::failure::{DeclaredOn, FailureEnum, Internal};
-use crate::route::HeadersType;
-use crate::schema::InputType;
 
 /// A route's guards, as a list `(A, (B, ()))`.
 pub trait Guards<S, F>: Sized + Send + 'static {
@@ -50,8 +40,8 @@ where
     }
 }
 
-/// An extractor whose rejection `F` declares. `PROBED` holds the result of [`declared`]: where that
-/// did not compile, the compiler does not report this bound as well.
+/// An extractor whose rejection `F` declares. `PROBED` is explained under "One error, not two" in
+/// [`probe`](super::probe).
 #[doc(hidden)]
 pub trait Guard<S, F, const PROBED: bool>: Sized + Send {
     fn admit(request: &mut Parts, state: &S) -> impl Future<Output = Result<Self, F>> + Send;
@@ -66,7 +56,6 @@ where
     }
 }
 
-/// A constant that did not compile counts as any value, so such a route finds this one.
 #[diagnostic::do_not_recommend]
 impl<S: Sync, F, G: Send> Guard<S, F, false> for G {
     async fn admit(_: &mut Parts, _: &S) -> Result<Self, F> {
@@ -77,7 +66,7 @@ impl<S: Sync, F, G: Send> Guard<S, F, false> for G {
 /// `FromRequestParts`, with advice that suits a route.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an extractor",
-    label = "if `{Self}` is the JSON body, name its parameter `input`",
+    label = "if `{Self}` is the JSON body, name its parameter `input`; if it is shared state, take it as `State<{Self}>`",
     note = "every other parameter must implement `axum::extract::FromRequestParts` for the mounted state"
 )]
 pub trait Extractor<S>: Sized + Send {
@@ -107,51 +96,4 @@ impl<F: FailureEnum> DeclaredOn<F> for ExtensionRejection {
     fn declare(self) -> F {
         Internal::unplaced(self.body_text()).declare()
     }
-}
-
-/// Asks the compiler about a parameter `G`. Where one of its constants does not apply, the
-/// compiler falls back on that of [`Unknown`].
-#[derive(Debug)]
-#[doc(hidden)]
-pub struct Probe<G, S>(PhantomData<(G, S)>);
-
-impl<G: FromRequestParts<S>, S> Probe<G, S> {
-    pub const REJECTION: PhantomData<G::Rejection> = PhantomData;
-}
-
-impl<G: DeserializeOwned + JsonSchema, S> Probe<G, S> {
-    pub const KIND: LikeABody = LikeABody;
-}
-
-impl<T: DeserializeOwned + JsonSchema + 'static, S> Probe<Headers<T>, S> {
-    pub const HEADERS: Option<HeadersType> =
-        Some(HeadersType { input: InputType::of::<T>(), id: TypeId::of::<T>() });
-}
-
-#[derive(Debug)]
-pub struct LikeABody;
-
-#[doc(hidden)]
-pub trait Unknown {
-    const REJECTION: () = ();
-    const KIND: () = ();
-    const HEADERS: Option<HeadersType> = None;
-}
-
-impl<G, S> Unknown for Probe<G, S> {}
-
-/// What is required of `G`, given the two answers of [`Probe`].
-pub trait Answers<G, F, S> {}
-
-impl<G, F, Rejection: DeclaredOn<F>, Kind> Answers<G, F, ()> for (PhantomData<Rejection>, Kind) {}
-
-/// It is probably a misnamed body, so it has to be an extractor for some state that can be inferred.
-impl<G: Extractor<S, Refusal: DeclaredOn<F>>, F, S> Answers<G, F, S> for ((), LikeABody) {}
-
-impl<G, F> Answers<G, F, ()> for ((), ()) {}
-
-#[doc(hidden)]
-pub const fn declared<G, F, S, A: Answers<G, F, S>>(answers: A) -> bool {
-    std::mem::forget(answers);
-    true
 }

@@ -24,6 +24,7 @@ mod lifecycle;
 mod link;
 mod observe;
 mod pending;
+mod probe;
 mod report;
 mod resolver;
 mod running;
@@ -52,8 +53,8 @@ pub(crate) use stop::builtin;
 /// What generated code names.
 pub mod expansion {
     pub use super::admit::{Defined, State, define};
-    pub use super::around::Around;
-    pub use super::guard::{Guard, Probe, Unknown, declared};
+    pub use super::guard::Guard;
+    pub use super::probe::{Answers, Event, Input, Probe, Suspect, Unknown, Wraps, declared};
     pub use super::resolver::{Output, Resolve};
 }
 

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::Stop;
 use super::kinds::Download;
-use crate::failure::FailureEnum;
+use crate::failure::{FailureEnum, Internal};
 use crate::json;
 use crate::route::OutputType;
 use crate::schema::schema;
@@ -20,9 +20,12 @@ use crate::schema::schema;
 /// What a resolver gives on success. Each kind brings its description, so the documents follow.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the output of a route",
-    label = "an output derives `serde::Serialize` and `schemars::JsonSchema`",
+    label = "an output derives `serde::Serialize` and `schemars::JsonSchema`, with no `Json` around it",
     note = "to set a header or a cookie, take a `callspec::ResponseHeaders` parameter",
-    note = "to send a file or other bytes, return a `callspec::Download`"
+    note = "to set the status, give the route a REST path, as in `post = \"/orders\", status = 201`",
+    note = "to send a file or other bytes, return a `callspec::Download`",
+    note = "to stream, take a `callspec::Events<T>` parameter",
+    note = "a page or a redirect belongs in a plain axum handler, beside the spec"
 )]
 #[doc(hidden)]
 pub trait Output {
@@ -37,9 +40,9 @@ impl<T: Serialize + JsonSchema> Output for T {
 
     fn produce(self) -> Result<Product, Stop> {
         let mut text = Vec::with_capacity(json::FIRST_CAPACITY);
-        match json::write(&mut text, &self) {
+        match json::append(&mut text, &self) {
             Ok(()) => Ok(Product::Json(text)),
-            Err(error) => Err(Stop::Failed(error)),
+            Err(error) => Err(Stop::Failed(Internal::unwritable(error))),
         }
     }
 }

@@ -101,6 +101,15 @@ mod names {
     #[route]
     pub fn absent(input: Missing) -> Result<(), _> {}
 
+    #[cfg_attr(test, inline, cfg_attr(all(), route(name = "present")))]
+    #[cfg_attr(not(test), route(name = "elsewhere"))]
+    pub fn conditional() -> Result<u8, _> {
+        Ok(1)
+    }
+
+    #[cfg_attr(any(), route)]
+    pub fn no_route() {}
+
     #[group(tags("inner"))]
     pub mod inner {
         use super::Login;
@@ -122,6 +131,8 @@ async fn the_routes_work() {
     assert_eq!(post(&app, "call", 1).await.json(), json!({ "error": "PLAIN" }));
     assert_eq!(post(&app, "move", json!({ "type": 1 })).await.json(), 2);
     assert_eq!(post(&app, "getV2Url", "{}").await.json(), "url");
+    assert_eq!(post(&app, "present", "{}").await.json(), 1);
+    names::no_route();
     assert_eq!(post(&app, "orders.list", "").await.status, 200);
 }
 
@@ -132,7 +143,7 @@ fn names_on_the_wire_are_pinned() {
     let routes = &document["routes"];
     assert_eq!(
         routes.as_object().unwrap().keys().collect::<Vec<_>>(),
-        ["call", "getV2Url", "move", "nested", "orders.list"]
+        ["call", "getV2Url", "move", "nested", "orders.list", "present"]
     );
     assert_eq!(routes["move"]["errors"]["HTTP_ERROR"]["data"]["required"], json!(["type"]));
     assert_eq!(routes["nested"]["errors"]["O_AUTH2_FAILED"]["status"], 400);
