@@ -4,11 +4,12 @@ use std::error::Error;
 use std::fmt;
 use std::time::Duration;
 
-use axum::BoxError;
-
+use super::platform;
 use super::{Head, UnknownResponse};
 use crate::code;
 use crate::failure::{Failure, FailureEnum, Internal};
+
+pub(crate) type BoxError = Box<dyn Error + Send + Sync>;
 
 /// Why a call gave no output. `F` is the route's failure enum.
 ///
@@ -85,17 +86,28 @@ impl<F: Error> Error for CallError<F> {
 ///
 /// The route may have run all the same, unless [`is_connect`](Self::is_connect) is true.
 #[derive(Debug)]
-pub struct NetworkError(pub(super) BoxError);
+pub struct NetworkError(BoxError);
+
+#[derive(Debug)]
+struct TimedOut(Duration);
 
 impl NetworkError {
-    /// Whether the call ran out of time.
-    pub fn is_timeout(&self) -> bool {
-        self.0.downcast_ref().is_some_and(reqwest::Error::is_timeout)
+    pub(crate) fn new(cause: impl Into<BoxError>) -> Self {
+        Self(cause.into())
     }
 
-    /// Whether no connection could be made, so that nothing was sent.
+    pub(super) fn timed_out(after: Duration) -> Self {
+        Self::new(TimedOut(after))
+    }
+
+    /// Whether the call ran out of time.
+    pub fn is_timeout(&self) -> bool {
+        self.0.is::<TimedOut>() || self.0.downcast_ref().is_some_and(reqwest::Error::is_timeout)
+    }
+
+    /// Whether no connection could be made, so that nothing was sent. A browser does not say.
     pub fn is_connect(&self) -> bool {
-        self.0.downcast_ref().is_some_and(reqwest::Error::is_connect)
+        self.0.downcast_ref().is_some_and(platform::is_connect)
     }
 }
 
@@ -105,7 +117,7 @@ impl fmt::Display for NetworkError {
             "the call timed out"
         } else if self.is_connect() {
             "no connection could be made"
-        } else if self.0.is::<super::SetupError>() {
+        } else if self.0.is::<SetupError>() {
             "the request could not be made"
         } else {
             "no complete response came"
@@ -117,6 +129,50 @@ impl fmt::Display for NetworkError {
 impl Error for NetworkError {
     fn source(&self) -> Option<&(dyn Error + 'static)> {
         Some(&*self.0)
+    }
+}
+
+impl<F> From<NetworkError> for CallError<F> {
+    fn from(error: NetworkError) -> Self {
+        Self::Network(error)
+    }
+}
+
+impl fmt::Display for TimedOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "gave up after {:?}", self.0)
+    }
+}
+
+impl Error for TimedOut {}
+
+/// Why a [`Client`](super::Client) cannot be made, or cannot send a header or a file that it was
+/// given.
+#[derive(Debug)]
+pub struct SetupError {
+    problem: String,
+    cause: Option<BoxError>,
+}
+
+impl SetupError {
+    pub(super) fn new(problem: impl Into<String>) -> Self {
+        Self { problem: problem.into(), cause: None }
+    }
+
+    pub(super) fn caused(problem: impl Into<String>, cause: impl Into<BoxError>) -> Self {
+        Self { problem: problem.into(), cause: Some(cause.into()) }
+    }
+}
+
+impl fmt::Display for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.problem)
+    }
+}
+
+impl Error for SetupError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        Some(&**self.cause.as_ref()?)
     }
 }
 

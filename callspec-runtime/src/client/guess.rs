@@ -1,6 +1,6 @@
 //! Finding a code in what a proxy, or anything else that knows no envelope, has answered.
 
-use axum::http::StatusCode;
+use http::StatusCode;
 
 use crate::code::{self, BY_PHRASE, BY_STATUS};
 use crate::failure::{Data, ErrorCode};

@@ -24,24 +24,51 @@
 //! }
 //! ```
 
+mod builtins;
+mod calls;
 mod contract;
+mod download;
 mod error;
+mod events;
 mod guess;
-mod http;
-mod in_process;
-mod published;
-mod reply;
-mod request;
+pub(crate) mod headers;
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "native/mod.rs")]
+pub(crate) mod platform;
+mod read;
 mod response;
+mod settings;
+mod shape;
+mod sse;
+#[cfg(feature = "opentelemetry")]
+mod trace;
+pub(crate) mod transport;
+mod upload;
 
-pub use error::{CallError, NetworkError};
-pub use http::{Client, SetupError};
-pub use in_process::TestClient;
+pub use contract::{Contract, Downloadable, Readable, Single, Streaming, Uploading};
+pub use download::IncomingFile;
+pub use error::{CallError, NetworkError, SetupError};
+pub use events::{EventStream, Step};
 pub use response::{Head, UnknownResponse};
+pub use settings::Client;
+pub use upload::{OutgoingFile, WithFiles};
+
+#[doc(inline)]
+pub use crate::__contract as contract;
+#[doc(inline)]
+pub use crate::failure::FailureEnum;
+#[cfg(feature = "server")]
+pub use crate::test_client::TestClient;
 
 /// What generated code names.
 #[doc(hidden)]
 pub mod expansion {
-    pub use super::contract::Contract;
     pub use crate::__contract as contract;
+
+    /// What `contract!` names.
+    pub mod client {
+        pub use crate::client::contract::{Description, NoSchema, SchemaOf};
+        pub use crate::client::upload::{Many, One, Optional};
+        pub use crate::failure::decode::Declared;
+    }
 }

@@ -1,15 +1,17 @@
-//! What a failed call keeps of its response.
+//! What a call keeps of its response.
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
-use axum::body::Bytes;
-use axum::http::header::RETRY_AFTER;
-use axum::http::{HeaderMap, StatusCode};
+use bytes::Bytes;
+use http::header::RETRY_AFTER;
+use http::{HeaderMap, StatusCode};
 
+use super::{CallError, platform};
 use crate::code;
-use crate::err::ValidationError;
+use crate::failure::err::{self, ValidationError};
+use crate::json::ReadError;
 
 /// `Debug` shows at most this many bytes of a body.
 const MAX_SHOWN: usize = 512;
@@ -24,6 +26,16 @@ pub struct Head {
 impl Head {
     pub(super) fn new(status: StatusCode, headers: HeaderMap) -> Self {
         Self { status, headers: Box::new(headers) }
+    }
+
+    /// The head of a failure that ends a stream: the stream's headers, with the failure's status.
+    pub(super) fn with_status(self, status: StatusCode) -> Self {
+        Self { status, ..self }
+    }
+
+    /// The failure of a call whose response is outside the contract.
+    pub(super) fn unknown<F>(self, body: Bytes, reason: Reason) -> CallError<F> {
+        CallError::Unknown(UnknownResponse { head: self, body, reason: Box::new(reason) })
     }
 
     /// The status as it came, which need not be the code's own.
@@ -41,7 +53,7 @@ impl Head {
         let text = self.headers.get(RETRY_AFTER)?.to_str().ok()?;
         text.parse().ok().map(Duration::from_secs).or_else(|| {
             let date = httpdate::parse_http_date(text).ok()?;
-            Some(date.duration_since(SystemTime::now()).unwrap_or_default())
+            Some(date.duration_since(platform::now()).unwrap_or_default())
         })
     }
 }
@@ -59,9 +71,9 @@ impl fmt::Debug for Head {
 /// Its body is for operators. `Display` never shows it.
 #[derive(Clone)]
 pub struct UnknownResponse {
-    pub(super) head: Head,
-    pub(super) body: Bytes,
-    pub(super) reason: Box<Reason>,
+    head: Head,
+    body: Bytes,
+    reason: Box<Reason>,
 }
 
 /// What puts a response outside the contract.
@@ -69,8 +81,13 @@ pub struct UnknownResponse {
 pub(super) enum Reason {
     NoCode,
     UndeclaredCode,
-    NotJson,
+    NotJson(Part),
+    NoStream,
+    NoFile,
+    /// Only the closing of the connection would end the body, as it would if the server died.
+    NoLength,
     TooLarge {
+        what: &'static str,
         limit: usize,
     },
     /// The Rust type refuses the value.
@@ -83,7 +100,19 @@ pub(super) enum Reason {
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Part {
     Output,
+    Event,
     Data { code: &'static str },
+}
+
+impl Reason {
+    pub(super) fn unreadable(part: Part, error: ReadError) -> Self {
+        match error {
+            ReadError::NotJson => Self::NotJson(part),
+            ReadError::Unfit { key, message } => {
+                Self::Shape(part, err::validation([(key, message)]))
+            }
+        }
+    }
 }
 
 impl UnknownResponse {
@@ -92,12 +121,13 @@ impl UnknownResponse {
         &self.head
     }
 
-    /// The body, untouched. It is empty if it was over the client's limit.
+    /// The body, untouched, or in a stream the data of the event at fault. It is empty if it was
+    /// over the client's limit.
     pub fn body(&self) -> &[u8] {
         &self.body
     }
 
-    /// Where the output, or the data of a known code, is not as the contract says: a message for
+    /// Where the output, an event or the data of a known code, is not as the contract says: a message for
     /// each dotted field path. `root` is the value as a whole.
     pub fn differences(&self) -> Option<&BTreeMap<String, String>> {
         match &*self.reason {
@@ -136,9 +166,13 @@ impl fmt::Display for Reason {
         match self {
             Self::NoCode => f.write_str("and the reply has no error code"),
             Self::UndeclaredCode => f.write_str("with a code that the route does not declare"),
-            Self::NotJson => f.write_str("but the reply is not JSON"),
-            Self::TooLarge { limit } => {
-                write!(f, "but the reply is over the limit of {limit} bytes")
+            Self::NotJson(Part::Output) => f.write_str("but the reply is not JSON"),
+            Self::NotJson(part) => write!(f, "but {part} is not JSON"),
+            Self::NoStream => f.write_str("but the reply is not a stream of events"),
+            Self::NoFile => f.write_str("but the reply shows no `Content-Disposition`"),
+            Self::NoLength => f.write_str("but the reply does not say where the file ends"),
+            Self::TooLarge { what, limit } => {
+                write!(f, "but {what} is over the limit of {limit} bytes")
             }
             // A path may hold the keys of a map, which are part of the body.
             Self::Shape(part, _) => write!(f, "but {part} is not of its declared shape"),
@@ -157,6 +191,7 @@ impl fmt::Display for Part {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Output => f.write_str("the output"),
+            Self::Event => f.write_str("an event"),
             Self::Data { code } => write!(f, "the data of {code}"),
         }
     }

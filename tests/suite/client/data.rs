@@ -167,13 +167,15 @@ fn error_data_may_gain_a_field() {
 #[tokio::test]
 async fn every_type_of_the_gallery_makes_the_trip_unchanged() {
     let documents = gallery::spec().documents("", Visibility::All).unwrap();
-    let mut routes = Document::from_slice(documents.callspec().as_bytes()).unwrap().routes;
+    let Document { mut routes, defs, .. } =
+        Document::from_slice(documents.callspec().as_bytes()).unwrap();
     routes.retain(|_, route| route.tags == ["echo"]);
     let client = TestClient::new(gallery::spec().mount("", (), Options::default()).unwrap(), "");
     let mut rng = fastrand::Rng::with_seed(5);
     macro_rules! echo {
         ($($name:literal $route:ident)*) => {$(
-            let schema = routes.remove($name).unwrap().input;
+            let mut schema = routes.remove($name).unwrap().input;
+            schema["$defs"] = json!(defs);
             for _ in 0..30 {
                 let input = serde_json::from_value(fitting(&schema, &mut rng)).unwrap();
                 assert_eq!(client.call(echo::$route, &input).await.unwrap(), input);

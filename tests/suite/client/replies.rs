@@ -181,3 +181,60 @@ async fn a_new_field_is_ignored_even_by_a_type_that_denies_unknown_ones() {
     let client = replying(200, r#"{"new":[{"known":2}],"known":1,"newer":null}"#).await;
     assert_eq!(client.call(StrictRoute, &()).await.unwrap().known, 1);
 }
+
+#[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(tag = "kind", deny_unknown_fields)]
+enum Figure {
+    Circle { radius: u64 },
+    Square { side: u64, colour: Option<String> },
+}
+
+#[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Drawing {
+    id: u128,
+    figures: Vec<Figure>,
+    notes: Value,
+    #[serde(flatten)]
+    origin: support::gallery::Point,
+}
+
+callspec::define_errors! {
+    struct Crowded { by: Figure }
+}
+
+#[callspec::route(auth = none, errors(Crowded))]
+fn draw() -> Result<Drawing, _> {
+    callspec::fail!(Crowded { by: Figure::Circle { radius: 1 } })
+}
+
+#[tokio::test]
+async fn so_is_a_new_field_in_a_strict_tagged_enum_or_beside_a_flattened_struct() {
+    let body = r#"{"id":18446744073709551617,"x":1,"y":2,"z":3,"notes":{"any":[1]},"figures":[
+        {"kind":"Circle","radius":1,"colour":"red"},{"kind":"Square","side":2,"colour":"red","tilt":0}]}"#;
+    let expected = Drawing {
+        id: (1 << 64) + 1,
+        figures: vec![
+            Figure::Circle { radius: 1 },
+            Figure::Square { side: 2, colour: Some("red".into()) },
+        ],
+        notes: json!({ "any": [1] }),
+        origin: support::gallery::Point { x: 1, y: 2 },
+    };
+    assert_eq!(replying(200, body).await.call(DrawRoute, &()).await.unwrap(), expected);
+
+    let newer_variant = replying(200, body.replace("Square", "Star")).await;
+    assert_eq!(newer_variant.call(DrawRoute, &()).await.unwrap_err().code(), "UNKNOWN_ERROR");
+
+    let body = r#"{"error":"CROWDED","data":{"by":{"kind":"Circle","radius":1,"colour":"red"}}}"#;
+    let error = replying(400, body).await.call(DrawRoute, &()).await.unwrap_err();
+    let CallError::Route(DrawFailure::Crowded(crowded), _) = error else { panic!("{error:?}") };
+    assert_eq!(crowded.by, Figure::Circle { radius: 1 });
+}
+
+#[tokio::test]
+async fn a_whole_number_may_be_written_as_a_float() {
+    let read = async |body| replying(200, body).await.call(StrictRoute, &()).await;
+    assert_eq!(read(r#"{"known":1.0}"#).await.unwrap().known, 1);
+    assert_eq!(read(r#"{"known":1.5}"#).await.unwrap_err().code(), "UNKNOWN_ERROR");
+}
