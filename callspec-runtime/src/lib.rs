@@ -30,11 +30,16 @@
 //!
 //! | feature | adds |
 //! |---|---|
+//! | `server` | routes, `Spec` and all that needs axum; it is on by default |
 //! | `client` | the Rust client and the test client |
 //! | `explorer` | a page at `{base}/docs` for reading and trying the API |
 //! | `mcp` | an endpoint at which routes are tools for agents |
+//! | `opentelemetry` | one trace from a caller, through a call, to the services that it calls |
 //!
 //! The manual is in the repository's `docs` folder.
+
+// The lower layers also hold what only the server calls. Its build still finds what nobody does.
+#![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "client")]
 pub mod client;
@@ -43,28 +48,43 @@ pub mod document;
 #[doc(hidden)]
 pub mod model;
 
-mod api;
-mod documents;
-#[cfg(feature = "explorer")]
-mod explorer;
 mod failure;
 mod features;
-mod http;
-mod input;
 mod json;
-#[cfg(feature = "mcp")]
-mod mcp;
-mod mount;
-mod openapi;
-mod options;
-mod pipeline;
-mod route;
 mod schema;
-mod spec;
-#[cfg(all(feature = "client", feature = "server"))]
-mod test_client;
 mod text;
 mod types;
+
+pub use failure::public::*;
+pub use types::*;
+
+#[cfg(feature = "server")]
+mod api;
+#[cfg(feature = "server")]
+mod documents;
+#[cfg(feature = "server")]
+mod http;
+#[cfg(feature = "server")]
+mod input;
+#[cfg(feature = "server")]
+mod mount;
+#[cfg(feature = "server")]
+mod openapi;
+#[cfg(feature = "server")]
+mod options;
+#[cfg(feature = "server")]
+mod pipeline;
+#[cfg(feature = "server")]
+mod route;
+#[cfg(feature = "server")]
+mod spec;
+
+#[cfg(feature = "explorer")]
+mod explorer;
+#[cfg(feature = "mcp")]
+mod mcp;
+#[cfg(all(feature = "client", feature = "server"))]
+mod test_client;
 
 /// Gives its options to each route in an inline module, and generates `routes()`.
 ///
@@ -82,6 +102,7 @@ mod types;
 ///
 /// let spec: callspec::Spec = callspec::Spec::new("Files", "1.0.0").routes(files::routes());
 /// ```
+#[cfg(feature = "server")]
 pub use callspec_macros::group;
 /// Makes a function a route, with a failure enum of its own.
 ///
@@ -110,24 +131,29 @@ pub use callspec_macros::group;
 /// | `read_only`, `idempotent` | What a call does, for the contract. `get` implies `read_only`. |
 /// | `cancellable` | Stopped when its client hangs up. `read_only` implies it. |
 /// | `crate = rpc` | The name of this crate, if it was renamed. |
+#[cfg(feature = "server")]
 pub use callspec_macros::route;
 
-pub use api::{SpecError, Visibility};
-pub use documents::Documents;
+#[cfg(feature = "server")]
+pub use self::{
+    api::{SpecError, Visibility},
+    documents::Documents,
+    http::{Edge, EdgeLayer},
+    options::Options,
+    pipeline::kinds::{
+        Closed, Collected, Cookie, Download, Events, Headers, ResponseHeaders, SameSite, Upload,
+    },
+    pipeline::{
+        Around, Call, CallInfo, CallReport, ConsoleCapture, ErrorCapture, Outcome, Reply, Stopping,
+        Surface, drain,
+    },
+    route::{Auth, AuthRejection, Authenticate, Scheme},
+    spec::{Route, Routes, Spec},
+};
 #[cfg(feature = "explorer")]
 pub use explorer::Explorer;
-pub use failure::public::*;
-pub use http::{Edge, EdgeLayer};
 #[cfg(feature = "mcp")]
 pub use mcp::Mcp;
-pub use options::Options;
-pub use pipeline::kinds::{Closed, Collected, Cookie, Download, Events, Headers};
-pub use pipeline::kinds::{ResponseHeaders, SameSite, Upload};
-pub use pipeline::{Around, Call, Reply, Stopping};
-pub use pipeline::{CallInfo, CallReport, ConsoleCapture, ErrorCapture, Outcome, Surface, drain};
-pub use route::{Auth, AuthRejection, Authenticate, Scheme};
-pub use spec::{Route, Routes, Spec};
-pub use types::*;
 
 /// All that generated code names. None of it is public API.
 #[doc(hidden)]
@@ -142,21 +168,25 @@ pub mod __private {
     pub use std::result::Result::{self, Err, Ok};
 
     pub use ::http::StatusCode;
-    pub use axum::extract::FromRef;
-    pub use axum::response::{IntoResponse, Response};
+    #[cfg(feature = "server")]
+    pub use axum::{extract::FromRef, response::IntoResponse, response::Response};
     pub use {schemars, serde};
 
     #[cfg(feature = "client")]
     pub use crate::client::expansion::*;
-    pub use crate::document::Scope;
     pub use crate::failure::expansion::*;
     pub use crate::features::expansion::*;
-    pub use crate::http::respond;
-    pub use crate::pipeline::expansion::*;
-    pub use crate::route::{Access, AuthenticatedBy, FileCount, FilePart, Rest, RouteDef, Tool};
     pub use crate::schema::expansion::*;
-    pub use crate::spec::Absent;
-    pub use crate::{Auth, Authenticate, Route};
+    #[cfg(feature = "server")]
+    pub use crate::{
+        document::Scope,
+        http::respond,
+        pipeline::expansion::*,
+        route::{
+            Access, Auth, Authenticate, AuthenticatedBy, FileCount, FilePart, Rest, RouteDef, Tool,
+        },
+        spec::{Absent, Route},
+    };
 
     pub type Source<'a> = Option<&'a (dyn Error + 'static)>;
 

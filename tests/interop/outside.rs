@@ -274,3 +274,18 @@ fn the_whole_expansion_of_a_route() {
         insta::assert_snapshot!("route", pretty.split_once("mod types {}\n").unwrap().1);
     });
 }
+
+#[test]
+fn the_command_and_a_client_need_neither_axum_nor_jsonschema() {
+    let client = ["--package=callspec", "--no-default-features", "--features=client"];
+    for selection in [&["--package=callspec-cli"][..], &client] {
+        let arguments = [&["tree", "--edges=normal,build", "--prefix=none"], selection].concat();
+        let tree = run(checkout(), "cargo", &arguments);
+        let crates: Vec<_> = tree.lines().filter_map(|line| line.split(' ').next()).collect();
+        assert!(crates.contains(&"reqwest"), "{tree}");
+        assert!(
+            !crates.iter().any(|name| name.starts_with("axum") || name.starts_with("jsonschema")),
+            "{tree}"
+        );
+    }
+}

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use bytes::Bytes;
+use http::header::CONTENT_TYPE;
 use http::request::Parts;
 
 use super::body::{self, Chunks, Limits};
@@ -112,7 +113,9 @@ impl Intake {
             Source::Body(body) => self.receive_body(request, body).await,
             Source::Rest(body) => {
                 let rest = self.rest.as_ref().expect("only a route with a path is served at one");
-                let received = if !self.def.files.is_empty() || body::is_json(&request.headers) {
+                let may_be_form =
+                    !self.def.files.is_empty() && request.headers.contains_key(CONTENT_TYPE);
+                let received = if may_be_form || body::is_json(&request.headers) {
                     self.receive_body(request, body).await?
                 } else {
                     self.receive_nothing(request, body).await?
@@ -128,11 +131,9 @@ impl Intake {
     }
 
     async fn receive_body(&self, request: &Parts, body: &mut Body) -> Result<Received, Stop> {
-        let files = self.def.files;
-        let needs_file = files.iter().any(|part| part.count == FileCount::One);
-        if files.is_empty() {
+        if self.def.files.is_empty() {
             body::receive(&request.headers, body, self.limits).await.map(Received::from)
-        } else if !needs_file && body::is_json(&request.headers) {
+        } else if !self.needs_file() && body::is_json(&request.headers) {
             let limits = Limits { bytes: self.json_limit(), ..self.limits };
             body::receive(&request.headers, body, limits).await.map(Received::from)
         } else {
@@ -142,9 +143,13 @@ impl Intake {
         }
     }
 
+    fn needs_file(&self) -> bool {
+        self.def.files.iter().any(|part| part.count == FileCount::One)
+    }
+
     /// A call needs no media type if it has no body.
     async fn receive_nothing(&self, request: &Parts, body: &mut Body) -> Result<Received, Stop> {
-        if !self.def.files.is_empty() {
+        if self.needs_file() {
             return Err(body::wrong_type("multipart/form-data"));
         }
         self.refuse_other_sites(request)?;

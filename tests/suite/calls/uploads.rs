@@ -103,6 +103,7 @@ async fn a_missing_file_is_a_field_error_beside_the_others() {
     let errors = json!({ "title": "must be a string", "scan": "is required", "cover": "must be one file", "sacn": "is not a known part" });
     assert_eq!(send(&office(), attach(), body.concat() + END).await.errors(400), errors);
     send(&office(), request("/v1/attach").header("x-api-key", "ann"), "{}").await.errors(415);
+    assert_eq!(send(&office(), Request::put("/v1/photo"), ()).await.parts(), (200, Value::Null));
     assert_eq!(send(&office(), request("/v1/setPhoto"), "{}").await.parts(), (200, Value::Null));
 }
 

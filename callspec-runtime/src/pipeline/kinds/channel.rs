@@ -76,7 +76,7 @@ impl State {
     }
 }
 
-type WriteJson<'a> = dyn Fn(&mut Vec<u8>) -> Result<(), Internal> + 'a;
+type WriteJson<'a> = dyn Fn(&mut Vec<u8>) -> serde_json::Result<()> + 'a;
 
 impl Channel {
     pub(in crate::pipeline) fn new(
@@ -115,7 +115,9 @@ impl Channel {
         let state = &mut *guard;
         state.check_open()?;
         state.scratch.clear();
-        if let Err(fault) = check_id(id).and_then(|()| write(&mut state.scratch)) {
+        if let Err(fault) =
+            check_id(id).and_then(|()| write(&mut state.scratch).map_err(Internal::unwritable))
+        {
             state.fault = Some(fault);
             self.close(state);
             return state.check_open();

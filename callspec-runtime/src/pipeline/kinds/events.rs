@@ -110,7 +110,7 @@ impl<T: Serialize> Events<T> {
         match &self.0 {
             Sink::Caller(channel) => {
                 poll_fn(|cx| channel.poll_room(cx)).await?;
-                channel.push(id.as_deref(), &|text| json::write(text, &event))
+                channel.push(id.as_deref(), &|text| json::append(text, &event))
             }
             Sink::Test(collected, _) => {
                 lock(&collected.0).push(event);

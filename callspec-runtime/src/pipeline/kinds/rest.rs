@@ -9,7 +9,7 @@ use super::text_form::{ObjectText, TextField, write_string};
 use crate::api::{ApiRoute, Place};
 use crate::pipeline::intake::Received;
 use crate::route::{Rest, Segment};
-use crate::text;
+use crate::{json, text};
 
 const NOT_UTF_8: &str = "must be UTF-8 text";
 const IN_PATH: &str = "is already in the path";
@@ -46,7 +46,7 @@ impl RestReader {
         let body = received.json.clone();
         let members = match text::of_body(&body).map(str::trim_ascii) {
             Some("") => Some(Vec::new()),
-            text => text.and_then(crate::pipeline::pending::members),
+            text => text.and_then(json::members),
         };
         // The check says what is wrong with a body that is no object.
         let Some(members) = members else { return received };

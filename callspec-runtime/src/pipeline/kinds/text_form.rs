@@ -8,6 +8,7 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use crate::api::{Parameter, Place};
+use crate::json;
 use crate::model::{Kind, Schema, Types};
 use crate::pipeline::intake::Received;
 
@@ -160,7 +161,7 @@ pub(super) fn write_string(text: &str, json: &mut String) {
     if text.bytes().all(|byte| byte >= b' ' && byte != b'"' && byte != b'\\') {
         json.extend(["\"", text, "\""]);
     } else {
-        json.push_str(&Value::from(text).to_string());
+        json.push_str(&json::quoted(text));
     }
 }
 
