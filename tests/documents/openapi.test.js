@@ -1,6 +1,7 @@
 // Outside checkers, on the OpenAPI that the servers send.
 
-import { copyFileSync, writeFileSync } from "node:fs";
+import assert from "node:assert/strict";
+import { copyFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
@@ -10,6 +11,7 @@ import { run } from "./tools.js";
 const apis = [
   { name: "shop", start: startShop, base: "/v1", usage: "shop-usage.ts" },
   { name: "gallery", start: startGallery, base: "/v1" },
+  { name: "office", start: startGallery, base: "/office", script: "office_usage.py" },
   {
     name: "nested API with optional auth",
     start: startGallery,
@@ -19,7 +21,7 @@ const apis = [
   },
 ];
 
-for (const { name, start, base, usage, exempt = [] } of apis) {
+for (const { name, start, base, usage, script, exempt = [] } of apis) {
   test(`the OpenAPI of the ${name}`, async (t) => {
     const { origin } = await start(t);
     const folder = temporaryFolder(t);
@@ -39,6 +41,18 @@ for (const { name, start, base, usage, exempt = [] } of apis) {
       await run(folder, "openapi-typescript", "openapi.json", "--output", "api.ts");
       if (usage) copyFileSync(join(import.meta.dirname, usage), join(folder, usage));
       await run(folder, "tsc", "--noEmit", "--strict", usage ?? "api.ts");
+    });
+
+    await t.test("gives a whole client with readable names through openapi-python-client", async () => {
+      const options = ["--meta", "none", "--output-path", "api", "--fail-on-warning"];
+      await run(folder, "openapi-python-client", "generate", "--path", "openapi.json", ...options);
+      const models = readdirSync(join(folder, "api/models"));
+      assert.ok(models.includes("validation_error_failure.py"), models.join());
+      assert.deepEqual(models.filter((model) => /type_\d/.test(model)), []);
+      if (script) {
+        copyFileSync(join(import.meta.dirname, script), join(folder, script));
+        await run(folder, "python", script, origin);
+      }
     });
   });
 }

@@ -1,13 +1,28 @@
-// Generated requests, good and bad, against the live shop.
+// Generated requests, good and bad, against live servers.
 
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { startShop, temporaryFolder } from "../mcp/servers.js";
+import { startGallery, startShop, temporaryFolder } from "../mcp/servers.js";
 import { run } from "./tools.js";
 
 const config = join(import.meta.dirname, "schemathesis.toml");
+
+function schemathesis(t, base, token, ...args) {
+  return run(
+    temporaryFolder(t),
+    "schemathesis",
+    ...["--config-file", config, "--no-color", "run", `${base}/openapi.json`],
+    ...["--checks", "all", "--header", `Authorization: Bearer ${token}`, ...args],
+  );
+}
+
+test("an API that uses every part of a call does what its OpenAPI says", async (t) => {
+  const { origin } = await startGallery(t);
+  const report = await schemathesis(t, `${origin}/office`, "ann", "--exclude-tag", "unruly");
+  assert.match(report, /Tested: 14\b/);
+});
 
 test("the shop does what its OpenAPI says", async (t) => {
   const { origin, token } = await startShop(t);
@@ -19,14 +34,10 @@ test("the shop does what its OpenAPI says", async (t) => {
   });
   assert.equal(order.status, 200);
 
-  const schemathesis = (...args) =>
-    run(
-      temporaryFolder(t),
-      "schemathesis",
-      ...["--config-file", config, "--no-color", "run", `${origin}/v1/openapi.json`],
-      ...["--checks", "all", "--header", `Authorization: Bearer ${token}`, ...args],
-    );
+  const check = (...args) => schemathesis(t, `${origin}/v1`, token, ...args);
   // Signing out comes last, since every call after it would be a 401.
-  assert.match(await schemathesis("--exclude-operation-id", "signOut"), /Tested: 10\b/);
-  assert.match(await schemathesis("--include-operation-id", "signOut"), /Tested: 1\b/);
+  // The stream of stock never ends.
+  const others = await check("--exclude-operation-id-regex", "^(signOut|watchStock)$");
+  assert.match(others, /Tested: 13\b/);
+  assert.match(await check("--include-operation-id", "signOut"), /Tested: 1\b/);
 });

@@ -1,11 +1,11 @@
 //! Writing `callspec.json`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
 
 use super::definitions::{Definition, Definitions, sorted};
-use crate::api::{Api, ApiError, ApiRoute};
+use crate::api::{Api, ApiError, ApiRoute, Place};
 use crate::document::{Auth, Document, ErrorEntry, FileEntry, Mcp, RestEntry, RouteEntry};
 use crate::document::{RouteKind, SchemeEntry, VERSION};
 use crate::failure::Data;
@@ -98,13 +98,14 @@ fn kind(def: &RouteDef) -> RouteKind {
 }
 
 fn headers(route: &ApiRoute, types: &mut Definitions<'_>) -> Option<Value> {
-    let headers = types.headers(route);
-    if headers.is_empty() {
-        return None;
+    let (mut fields, mut required) = (BTreeMap::new(), BTreeSet::new());
+    for header in route.parameters.iter().filter(|field| field.place == Place::Header) {
+        let name = header.name.to_ascii_lowercase();
+        required.extend(header.required.then(|| name.clone()));
+        fields.insert(name, types.part(&header.owner, &header.schema));
     }
-    let fields: BTreeMap<_, _> = headers.iter().map(|(name, it)| (name, &it.schema)).collect();
-    let required: Vec<_> = headers.keys().filter(|name| headers[*name].required).collect();
-    Some(sorted(json!({ "type": "object", "properties": fields, "required": required })))
+    let schema = json!({ "type": "object", "properties": fields, "required": required });
+    (!fields.is_empty()).then(|| sorted(schema))
 }
 
 fn file_entry(part: &FilePart) -> (String, FileEntry) {

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::api::{ApiRoute, Parameter, Place};
 use crate::schema::{Names, TypeSchema, tree};
 
 /// Gathers the types that a document refers to, each once, however many routes use it.
@@ -18,12 +17,6 @@ pub(crate) struct Definitions<'a> {
 pub(crate) struct Definition {
     /// The name of the Rust type. The key may add `Input` to it.
     pub(crate) title: String,
-    pub(crate) schema: Value,
-}
-
-/// A request header of a route.
-pub(crate) struct Header {
-    pub(crate) required: bool,
     pub(crate) schema: Value,
 }
 
@@ -50,22 +43,6 @@ impl<'a> Definitions<'a> {
             }
         }
         self.linked(owner, part)
-    }
-
-    /// By their names in lower case. A header that two `Headers<T>` read must satisfy both.
-    pub(crate) fn headers(&mut self, route: &ApiRoute) -> BTreeMap<String, Header> {
-        let mut headers = BTreeMap::<String, Header>::new();
-        for parameter in route.parameters.iter().filter(|it| it.place == Place::Header) {
-            let Parameter { name, required, schema, owner, .. } = parameter;
-            let schema = self.part(owner, schema);
-            let known = (headers.entry(name.to_ascii_lowercase()))
-                .or_insert_with(|| Header { required: false, schema: schema.clone() });
-            known.required |= required;
-            if known.schema != schema {
-                known.schema = json!({ "allOf": [known.schema, schema] });
-            }
-        }
-        headers
     }
 
     fn linked(&self, owner: &TypeSchema, part: &Value) -> Value {

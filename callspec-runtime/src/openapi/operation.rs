@@ -5,13 +5,12 @@ use serde_json::{Value, json};
 
 use super::components::Components;
 use super::failures::Failures;
-use super::{Address, request, success};
+use super::{request, success};
 use crate::api::ApiRoute;
 use crate::route::{Access, RouteDef, Scheme, split_doc};
 
 pub(super) fn of(
     route: &ApiRoute,
-    address: &Address,
     components: &mut Components<'_>,
     failures: &mut Failures,
 ) -> Value {
@@ -37,7 +36,7 @@ pub(super) fn of(
     if !def.tags.is_empty() {
         operation["tags"] = def.tags.into();
     }
-    let parameters = request::parameters(route, address, components);
+    let parameters = request::parameters(route, components);
     if !parameters.is_empty() {
         operation["parameters"] = parameters.into();
     }

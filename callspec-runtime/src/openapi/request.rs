@@ -2,55 +2,40 @@
 
 use serde_json::{Value, json};
 
-use super::Address;
 use super::components::{Components, for_tools, pascal_case};
 use crate::api::{ApiRoute, Parameter, Place};
 use crate::route::{FileCount, FilePart, Rest};
 use crate::schema::{TypeSchema, tree};
 
 /// Those of the path, of the query, and the headers.
-pub(super) fn parameters(
-    route: &ApiRoute,
-    address: &Address,
-    components: &mut Components<'_>,
-) -> Vec<Value> {
-    let mut all = Vec::new();
-    for (field, name) in in_place(route, Place::Path).zip(&address.variables) {
-        let schema = components.types.part(&field.owner, &field.schema);
-        all.push(parameter(name, "path", true, schema, components));
-    }
-    for field in in_place(route, Place::Query) {
-        let schema = components.types.part(&field.owner, &field.schema);
-        all.push(parameter(&field.name, "query", field.required, schema, components));
-    }
-    for (name, header) in components.types.headers(route) {
-        all.push(parameter(&name, "header", header.required, header.schema, components));
-    }
-    all
+pub(super) fn parameters(route: &ApiRoute, components: &mut Components<'_>) -> Vec<Value> {
+    route.parameters.iter().map(|field| parameter(field, components)).collect()
 }
 
-fn in_place(route: &ApiRoute, place: Place) -> impl Iterator<Item = &Parameter> {
-    route.parameters.iter().filter(move |field| field.place == place)
-}
-
-fn parameter(
-    name: &str,
-    place: &str,
-    required: bool,
-    schema: Value,
-    components: &Components<'_>,
-) -> Value {
-    let mut schema = without_null(for_tools(schema));
+fn parameter(field: &Parameter, components: &mut Components<'_>) -> Value {
+    let (place, name) = match field.place {
+        Place::Path => ("path", field.name.clone()),
+        Place::Query => ("query", field.name.clone()),
+        Place::Header => ("header", field.name.to_ascii_lowercase()),
+    };
+    let mut schema = without_null(for_tools(components.types.part(&field.owner, &field.schema)));
     // An empty list is sent by leaving its key out.
     let named = components.follow(&schema);
     let needs_items = [&schema, named].iter().any(|it| it["minItems"].as_u64() > Some(0));
     let may_be_empty = named["type"] == "array" && !needs_items;
 
-    let mut parameter = json!({ "name": name, "in": place, "required": required && !may_be_empty });
+    let required = field.required && !may_be_empty;
+    let mut parameter = json!({ "name": name, "in": place, "required": required });
     for note in ["description", "deprecated"] {
         if let Some(value) = tree::as_object(&mut schema).remove(note) {
             parameter[note] = value;
         }
+    }
+    // Any text is such a list, and some generators drop a route that has an array for a header.
+    if field.place == Place::Header
+        && schema == json!({ "type": "array", "items": { "type": "string" } })
+    {
+        schema = json!({ "type": "string", "description": "A comma-separated list." });
     }
     parameter["schema"] = schema;
     parameter
@@ -106,7 +91,8 @@ fn json_body(route: &ApiRoute, components: &mut Components<'_>) -> Option<JsonBo
         return None;
     }
     let input = &route.input;
-    let in_path: Vec<&str> = in_place(route, Place::Path).map(|field| &*field.name).collect();
+    let in_path = route.parameters.iter().filter(|field| field.place == Place::Path);
+    let in_path: Vec<&str> = in_path.map(|field| &*field.name).collect();
     let rest = without_fields(&input.root, input, &in_path);
     if has_no_fields(&rest) {
         return None;

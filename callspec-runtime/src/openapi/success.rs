@@ -57,34 +57,40 @@ fn stream(
     let mut failure = failures.any(route, components);
     failure["properties"] = json!({ "status": { "type": "integer" } });
     failure["required"] = json!(["status"]);
+    let output = components.root(&route.output);
     let kinds = [
-        ("message", "An event. Its `event` line is left out.", components.root(events)),
         (
-            "done",
-            "The end of a call that succeeded, with its output.",
-            components.root(&route.output),
+            "message",
+            "An event. It has no `event` line, which means `message`.",
+            components.root(events),
         ),
-        ("failure", "The end of a call that failed, with its envelope and status.", failure),
+        ("done", "The end of a call that succeeded: its output.", output),
+        ("failure", "The end of a call that failed: its envelope and status.", failure),
     ];
     let mut members = Vec::new();
     for (event, description, data) in kinds {
-        let schema = json!({
-            "description": description,
-            "type": "object",
-            "properties": {
-                "event": { "type": "string", "const": event },
-                "id": { "type": "string" },
-                "data": { "type": "string", "contentMediaType": "application/json", "contentSchema": data },
-            },
-            "required": if event == "message" { json!(["data"]) } else { json!(["event", "data"]) },
-        });
         let name = format!("{}{}Event", pascal_case(route.def.name), pascal_case(event));
-        members.push(json!({ "$ref": components.schema(&name, schema) }));
+        members
+            .push(json!({ "$ref": components.schema(&name, parsed(event, description, &data)) }));
     }
     // A generator that cannot read events would otherwise take the whole body for one, and throw.
     members.push(json!({ "type": "string", "description": "The whole stream, as text." }));
     json!({
         "description": "Server-sent events. Exactly one `done` or `failure` ends them.",
         "content": { "text/event-stream": { "schema": { "oneOf": members } } },
+    })
+}
+
+/// One event, as a parser of event streams gives it.
+fn parsed(event: &str, description: &str, data: &Value) -> Value {
+    json!({
+        "description": description,
+        "type": "object",
+        "properties": {
+            "event": { "type": "string", "const": event },
+            "id": { "type": "string" },
+            "data": { "type": "string", "contentMediaType": "application/json", "contentSchema": data },
+        },
+        "required": ["event", "data"],
     })
 }
