@@ -151,7 +151,7 @@ impl Options {
         Self { visibility, ..self }
     }
 
-    /// The look of the explorer at `{base}/docs`.
+    /// The place and the look of the explorer, which is at `{base}/docs` by default.
     #[cfg(feature = "explorer")]
     pub fn explorer(self, explorer: crate::explorer::Explorer) -> Self {
         Self { explorer, ..self }

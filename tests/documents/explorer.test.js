@@ -1,60 +1,80 @@
 // The explorer in headless Chromium. `SCREENSHOT=$PWD/docs/explorer.png` renews its picture.
 
 import assert from "node:assert/strict";
-import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { createServer, request } from "node:http";
-import { delimiter, join } from "node:path";
-import { after, before, test } from "node:test";
-
-import { chromium } from "playwright-core";
+import { test } from "node:test";
 
 import { startGallery, startShop } from "../mcp/servers.js";
+import { listen, open, send, showRoute } from "./browser.js";
 
-let browser;
+test("it opens with how to get a client, connect an agent and download the contract", async (t) => {
+  const { origin } = await startGallery(t);
+  const { page, faults } = await open(t, `${origin}/office/docs`);
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  const guide = page.getByRole("region", { name: "Use this API" });
+  async function copy(name) {
+    await guide.getByRole("button", { name: `Copy: ${name}` }).click();
+    return page.evaluate(() => navigator.clipboard.readText());
+  }
 
-before(async () => {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
-  assert.ok(executablePath, "install `chromium`, or set CHROMIUM to its path");
-  browser = await chromium.launch({ executablePath });
+  for (const [name, file] of Object.entries({ TypeScript: "ts", Python: "py", Rust: "rs" })) {
+    assert.equal(await copy(name), `callspec ${origin}/office --output api.${file}`);
+  }
+  assert.equal(await copy("Address"), `${origin}/office/mcp`);
+  assert.equal(JSON.parse(await copy("Settings")).mcpServers.office.url, `${origin}/office/mcp`);
+  assert.equal(await page.evaluate(() => globalThis.scrollY), 0);
+
+  const download = page.waitForEvent("download");
+  await guide.getByRole("link", { name: "callspec.json" }).click();
+  assert.equal(JSON.parse(readFileSync(await (await download).path())).info.title, "Office");
+  assert.equal(new URL(page.url()).pathname, "/office/docs");
+  assert.deepEqual(faults, []);
 });
 
-after(() => browser?.close());
+test("a prefix stays one word of a command, and without tools there is no MCP", async (t) => {
+  const { origin } = await startGallery(t);
+  const { page } = await open(t, `${origin}/tenants/a;b'$(c)/v1/docs`);
+  await page.getByText(`callspec '${origin}/tenants/a;b'\\''$(c)/v1' --output api.ts`).waitFor();
+  assert.equal(await page.getByText("From an agent").count(), 0);
+});
 
-/** `faults` gathers errors, refusals by the page's policy, and requests to other origins. */
-async function open(t, url) {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 1060 } });
-  t.after(() => page.close());
-  const faults = [];
-  await page.route(
-    (asked) => asked.origin !== new URL(url).origin,
-    (route) => {
-      faults.push(route.request().url());
-      return route.abort();
-    },
-  );
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  await page.goto(url);
-  return { page, faults };
-}
+test("it marks tools, streams and deprecated routes", async (t) => {
+  const { page } = await open(t, `${(await startGallery(t)).origin}/office/docs`);
+  const greet = await showRoute(page, "accounts", "Greet the caller");
+  await greet.getByText("deprecated", { exact: true }).waitFor();
+  assert.equal(await greet.getByText("MCP tool").count(), 0);
+  const count = await showRoute(page, "streams", "Count from 1");
+  for (const mark of ["MCP tool", "Stream"]) await count.getByText(mark, { exact: true }).waitFor();
+});
 
-/** Sends the example from the client's dialog, and gives the response. */
-async function send(page, route) {
-  await route.getByRole("button", { name: "Test Request" }).click();
-  const response = page.waitForResponse((response) => response.request().method() === "POST");
-  await page.getByRole("button", { name: /^Send post request/ }).click();
-  return response;
-}
+test("at 320 px nothing is wider than the page, and no code is cut off", async (t) => {
+  const { origin } = await startGallery(t);
+  const viewport = { width: 320, height: 640 };
+  const { page } = await open(t, `${origin}/tenants/a/v1/docs`, { viewport });
+  const route = page.getByRole("region", { name: "Echo <b>a note</b>" });
+  // Scalar draws a route when it comes into view.
+  await page.getByRole("heading", { name: "Builtin errors" }).waitFor();
+  await page.mouse.wheel(0, 2000);
+  const codes = route.getByRole("button", { name: /^400 BLANK/ }).locator("code");
+  assert.deepEqual(await codes.allTextContents(), ["BLANK", "FAR_TOO_LONG_TO_FIT_ON_THE_LINE_OF_A_PHONE"]);
+  for (const code of await codes.all()) {
+    await code.evaluate((element) => element.scrollIntoView({ block: "center", behavior: "instant" }));
+    const isWhole = await code.evaluate((element) =>
+      [...element.getClientRects()].every(({ right, bottom }) =>
+        element.contains(element.ownerDocument.elementFromPoint(right - 4, bottom - 4)),
+      ),
+    );
+    assert.ok(isWhole, await code.textContent());
+  }
+  assert.equal(await page.locator("html").evaluate((html) => html.scrollWidth), 320);
+});
 
-test("it shows a domain error with its data", async (t) => {
+test("it shows a route's own error with its data, apart from the builtins", async (t) => {
   const { origin } = await startShop(t);
   const { page, faults } = await open(t, `${origin}/v1/docs`);
-  await page.getByRole("button", { name: "Open Group - orders" }).click();
-  await page.getByRole("complementary").getByRole("link", { name: "Place an order" }).click();
-
-  const route = page.getByRole("region", { name: "Place an order" });
+  const route = await showRoute(page, "orders", "Place an order");
+  assert.equal(await route.getByText("TOO_MANY_REQUESTS").count(), 0);
   await route.getByRole("tab", { name: "409" }).click();
   await route.getByRole("code").getByText('"available"').waitFor();
   await route.getByRole("button", { name: /^409 OUT_OF_STOCK/ }).click();
@@ -67,19 +87,6 @@ test("it shows a domain error with its data", async (t) => {
   assert.deepEqual(faults, []);
 });
 
-test("it makes a call with a token, which it does not store", async (t) => {
-  const { origin, token } = await startShop(t);
-  const { page, faults } = await open(t, `${origin}/v1/docs/`);
-  await page.getByRole("textbox", { name: "Bearer Token" }).fill(token);
-  const response = await send(page, page.getByRole("region", { name: "Fetch your profile" }));
-
-  assert.equal(response.status(), 200);
-  await page.getByRole("dialog").getByText("ada@example.com").waitFor();
-  const stored = JSON.stringify(await page.context().storageState({ indexedDB: true }));
-  assert.ok(!stored.includes(token));
-  assert.deepEqual(faults, []);
-});
-
 /** A proxy that takes `/gateway` off each path. */
 async function startProxy(t, target) {
   const proxy = createServer((incoming, outgoing) => {
@@ -89,9 +96,7 @@ async function startProxy(t, target) {
     );
     incoming.pipe(forwarded);
   });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  t.after(() => proxy.close().closeAllConnections());
-  return `http://127.0.0.1:${proxy.address().port}/gateway`;
+  return `${await listen(t, proxy)}/gateway`;
 }
 
 test("nested and behind a proxy, it calls the right path, with no token if none is set", async (t) => {
@@ -104,7 +109,7 @@ test("nested and behind a proxy, it calls the right path, with no token if none 
   assert.deepEqual(faults, []);
 });
 
-test("markup stays text, and the logo and the accent are used", async (t) => {
+test("markup stays text, and the branding is used", async (t) => {
   const { origin } = await startGallery(t);
   const { page, faults } = await open(t, `${origin}/tenants/a/v1/docs/`);
   const title = '</title><script>ran = 1</script> "R&amp;D"';
@@ -124,9 +129,14 @@ test("markup stays text, and the logo and the accent are used", async (t) => {
   assert.equal(await page.title(), title);
   assert.equal(await page.evaluate(() => globalThis.ran), undefined);
 
-  assert.equal(await page.locator("#masthead img").evaluate((logo) => logo.naturalWidth), 9);
-  const link = page.getByRole("link", { name: "openapi.json" });
-  const colour = await link.evaluate((element) => globalThis.getComputedStyle(element).color);
-  assert.equal(colour, "rgb(180, 83, 9)");
+  const style = await page.getByRole("link", { name: "<b>Status</b>" }).evaluate((link) => {
+    const { color, fontStyle } = globalThis.getComputedStyle(link);
+    return [color, fontStyle];
+  });
+  assert.deepEqual(style, ["rgb(180, 83, 9)", "italic"]);
+  const logoWidth = () => page.locator("#masthead img:visible").evaluate((it) => it.naturalWidth);
+  assert.equal(await logoWidth(), 9);
+  await page.getByRole("button", { name: "Set dark mode" }).click();
+  assert.equal(await logoWidth(), 7);
   assert.deepEqual(faults, []);
 });

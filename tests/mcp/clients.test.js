@@ -104,6 +104,40 @@ for (const { name, sdk, version, mode } of clients) {
       assert.deepEqual((await call("test_simple_text")).structuredContent, { result: "some text" });
     });
 
+    test("keeps a result whose rules JavaScript would read in its own way", async (t) => {
+      const { call } = await connect(t, `${(await startGallery(t)).origin}/tools/mcp`);
+      const offer = { phone: "555-0199", link: "https://example.com/", price: 19.99 };
+      const link = "https://example.com/?filter[size]=m";
+      assert.deepEqual((await call("offer", offer)).structuredContent, { ...offer, link });
+    });
+
+    test("is given only patterns that JavaScript can compile", async (t) => {
+      const { tools } = await connect(t, `${(await startGallery(t)).origin}/tools/mcp`);
+      const { phone } = tools.find((tool) => tool.name === "offer").inputSchema.properties;
+      assert.match("555-0199", new RegExp(phone.pattern, "u"));
+    });
+
+    test("calls a tool that has an argument for a header", async (t) => {
+      const { call } = await connect(t, `${(await startGallery(t)).origin}/tools/mcp`);
+      const { structuredContent } = await call("region", { region: "Köln" });
+      assert.deepEqual(structuredContent, { result: "Köln" });
+    });
+
+    test("hears of a stream's events as progress, and then of its end", async (t) => {
+      const { client } = await connect(t, `${(await startGallery(t)).origin}/office/mcp`, "ann");
+      const heard = [];
+      const options = { onprogress: ({ progress, message }) => heard.push([progress, message]) };
+      // The 1.x SDK takes a schema before the options.
+      const rest = sdk === v1 ? [undefined, options] : [options];
+      const count = (input) => client.callTool({ name: "count", arguments: input }, ...rest);
+
+      assert.deepEqual((await count({ to: 2 })).structuredContent, { sent: 2 });
+      const data = { spent: 1 };
+      assert.deepEqual(failure(await count({ to: 2, credit: 1 })), { error: "NO_CREDIT", data });
+      const [first, second] = [1, 2].map((number) => [number, JSON.stringify({ number })]);
+      assert.deepEqual(heard, [first, second, first]);
+    });
+
     test("takes every schema of the gallery", async (t) => {
       const warn = t.mock.method(console, "warn", () => {});
       const { call } = await connect(t, `${(await startGallery(t)).origin}/v1/mcp`);

@@ -12,6 +12,7 @@ const inBoth = [
   "tools-list",
   "tools-call-simple-text",
   "tools-call-error",
+  "tools-call-with-progress",
   "dns-rebinding-protection",
 ];
 const scenarios = {
@@ -20,6 +21,7 @@ const scenarios = {
     ...inBoth,
     "server-stateless",
     "http-header-validation",
+    "http-custom-header-server-validation",
     "server-sse-multiple-streams",
     "caching",
   ],

@@ -8,11 +8,13 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 
 const root = resolve(import.meta.dirname, "../..");
-const programs = resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug");
+
+export const program = (name) =>
+  resolve(root, process.env.CARGO_TARGET_DIR ?? "target", "debug", name);
 
 /** `scope` is a test's context, or anything else with an `after`. */
-async function start(scope, name, args) {
-  const child = spawn(join(programs, name), args, { stdio: ["pipe", "pipe", "pipe"] });
+async function start(scope, name, args, env = {}) {
+  const child = spawn(program(name), args, { env: { ...process.env, ...env } });
   let log = "";
   child.stderr.on("data", (chunk) => (log += chunk));
   await once(child, "spawn").catch((cause) => {
@@ -37,8 +39,8 @@ export function temporaryFolder(scope) {
   return folder;
 }
 
-export async function startGallery(scope) {
-  return { origin: await start(scope, "gallery", []) };
+export async function startGallery(scope, env) {
+  return { origin: await start(scope, "gallery", [], env) };
 }
 
 /** A newly stocked shop, with the token of its one customer. */

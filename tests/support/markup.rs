@@ -22,6 +22,8 @@ struct Note {
 define_errors! {
     /// It was <em>empty</em>.
     struct Blank;
+    /// Its code shares a status, and must not be cut off.
+    struct FarTooLongToFitOnTheLineOfAPhone;
 }
 
 struct Anyone;
@@ -45,7 +47,7 @@ impl Authenticate<()> for Anyone {
 /// ```
 ///
 /// So can it hold a lone ` and <img src="https://example.invalid/x" onerror="ran = 3">.
-#[route(auth = none, errors(Blank), tags("<i>notes</i>"))]
+#[route(auth = none, errors(Blank, FarTooLongToFitOnTheLineOfAPhone), tags("<i>notes</i>"))]
 fn echo(input: Note, _: Option<Auth<Anyone>>) -> Result<Note, _> {
     if input.description.is_empty() {
         fail!(Blank);
@@ -55,7 +57,9 @@ fn echo(input: Note, _: Option<Auth<Anyone>>) -> Result<Note, _> {
 
 /// The explorer is at `/tenants/{tenant}/v1/docs`.
 pub fn router() -> Result<Router, SpecError> {
-    let options = Options::default().explorer(Explorer::default().logo(LOGO).accent("#b45309"));
+    let explorer = Explorer::default().logo(LOGO).dark_logo(LOGO.replace('9', "7"));
+    let explorer = explorer.accent("#b45309").link("<b>Status</b>", "/status");
+    let options = Options::default().explorer(explorer.css("#masthead { font-style: italic }"));
     let spec = Spec::new(TITLE, "1.0.0").description("An <u>introduction</u>.").route(EchoRoute);
     Ok(Router::new().nest("/tenants/{tenant}", spec.mount("/v1", (), options)?))
 }

@@ -1,6 +1,6 @@
 //! The descriptions of an API, and the first of them: `callspec.json`.
 //!
-//! The `openapi` and `explorer` modules each add their own method to [`Documents`].
+//! The `openapi` module adds its own method to [`Documents`].
 
 mod callspec;
 mod definitions;
@@ -8,8 +8,12 @@ mod definitions;
 use serde::Serialize;
 
 use crate::api::{Api, Visibility};
+use crate::document::Document;
 use crate::schema::Names;
 pub(crate) use definitions::{Definition, Definitions, sorted};
+
+pub(crate) const CALLSPEC: &str = "callspec.json";
+pub(crate) const OPENAPI: &str = "openapi.json";
 
 /// The documents of a [`Spec`](crate::Spec). Their bytes depend on the routes alone, so they can be
 /// committed.
@@ -33,7 +37,11 @@ impl Documents {
 
     /// `prefix` is the path under which the router is nested.
     pub(crate) fn callspec_under(&self, prefix: &str) -> String {
-        pretty(&callspec::document(&self.api, &self.names(), prefix))
+        pretty(&self.model(prefix))
+    }
+
+    pub(crate) fn model(&self, prefix: &str) -> Document {
+        callspec::document(&self.api, &self.names(), prefix)
     }
 
     pub(crate) fn names(&self) -> Names {

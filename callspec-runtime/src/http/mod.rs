@@ -2,6 +2,7 @@
 
 pub(crate) mod documents;
 mod events;
+pub(crate) mod file;
 mod layer;
 pub(crate) mod response;
 pub(crate) mod routing;

@@ -1,65 +1,58 @@
 //! The results that are the same for every caller, and so are written once.
 
-use rmcp::model::{
-    CacheScope, DiscoverResult, Implementation, InitializeResult, ListToolsResult,
-    ServerCapabilities, Tool, ToolsCapability,
-};
-use serde::Serialize;
+use serde_json::json;
 
-use super::revision::{self, Era};
+use super::describe::Listing;
+use super::revision::{Era, WITH_HANDSHAKE, supported};
 use crate::document::Info;
 
+/// Only the host knows who may see a result, and when the next deployment changes it.
+const NO_CACHING: &str = r#""ttlMs":0,"cacheScope":"private""#;
+
+/// Pieces of JSON, from which each result is put together.
 pub(super) struct Answers {
-    /// For each revision with a handshake, oldest first.
-    initialize: Vec<(&'static str, String)>,
-    pub(super) discover: String,
-    tools_after_handshake: String,
-    tools_per_request: String,
+    /// What `initialize` and `server/discover` both say.
+    about: String,
+    server_info: String,
+    tools: String,
     /// The first members of every result in [`Era::PerRequest`], with a comma after them.
     preamble: String,
 }
 
 impl Answers {
-    pub(super) fn new(info: &Info, instructions: Option<&str>, tools: Vec<Tool>) -> Self {
-        let mut capabilities = ServerCapabilities::default();
-        capabilities.tools = Some(ToolsCapability::default());
-        let mut server = InitializeResult::new(capabilities)
-            .with_server_info(Implementation::new(&info.title, &info.version));
-        server.instructions = instructions.or(info.description.as_deref()).map(str::to_owned);
-
-        let versions = revision::supported();
-        let initialize = (versions.iter().filter(|version| version.has_initialize()))
-            .map(|version| {
-                (version.as_str(), json(&server.clone().with_protocol_version(version.clone())))
-            })
-            .collect();
-        let discover = DiscoverResult::from_server_info(versions.to_vec(), server);
-
-        // Only the host knows who may see the list, and when the next deployment changes it.
-        let list = ListToolsResult {
-            meta: discover.meta.clone(),
-            ..ListToolsResult::with_all_items(tools).with_ttl_ms(0)
+    pub(super) fn new(info: &Info, instructions: Option<&str>, tools: &[Listing]) -> Self {
+        let mut about = r#""capabilities":{"tools":{}}"#.to_owned();
+        if let Some(instructions) = instructions.or(info.description.as_deref()) {
+            about += &format!(r#","instructions":{}"#, json!(instructions));
         }
-        .with_cache_scope(CacheScope::Private);
+        let server_info = json!({ "name": info.title, "version": info.version });
+        let meta = json!({ "io.modelcontextprotocol/serverInfo": server_info });
         Self {
-            initialize,
-            discover: json(&discover),
-            tools_after_handshake: format!(r#"{{"tools":{}}}"#, json(&list.tools)),
-            tools_per_request: json(&list),
-            preamble: format!(r#""resultType":"complete","_meta":{},"#, json(&discover.meta)),
+            about,
+            server_info: server_info.to_string(),
+            tools: serde_json::to_string(tools).expect("a listing holds only JSON values"),
+            preamble: format!(r#""resultType":"complete","_meta":{meta},"#),
         }
     }
 
     /// In the revision that the client asks for, or else in the newest that has a handshake.
-    pub(super) fn initialize(&self, wanted: &str) -> &str {
-        let known = self.initialize.iter().find(|(version, _)| *version == wanted);
-        &known.or(self.initialize.last()).expect("some revisions have a handshake").1
+    pub(super) fn initialize(&self, wanted: &str) -> String {
+        let [.., newest] = WITH_HANDSHAKE;
+        let version = if WITH_HANDSHAKE.contains(&wanted) { wanted } else { newest };
+        let Self { about, server_info, .. } = self;
+        format!(r#"{{"protocolVersion":"{version}","serverInfo":{server_info},{about}}}"#)
     }
 
-    pub(super) fn tools(&self, era: Era) -> &str {
+    pub(super) fn discover(&self) -> String {
+        let (Self { preamble, about, .. }, versions) = (self, supported());
+        format!(r#"{{{preamble}{NO_CACHING},"supportedVersions":{versions},{about}}}"#)
+    }
+
+    pub(super) fn tools(&self, era: Era) -> String {
+        let Self { preamble, tools, .. } = self;
         match era {
-            Era::Handshake => &self.tools_after_handshake,
-            Era::PerRequest => &self.tools_per_request,
+            Era::Handshake => format!(r#"{{"tools":{tools}}}"#),
+            Era::PerRequest => format!(r#"{{{preamble}{NO_CACHING},"tools":{tools}}}"#),
         }
     }
 
@@ -69,8 +62,4 @@ impl Answers {
             Era::PerRequest => &self.preamble,
         }
     }
-}
-
-fn json(result: &impl Serialize) -> String {
-    serde_json::to_string(result).expect("a result holds only JSON values")
 }

@@ -1,35 +1,86 @@
 //! What an agent is told about a tool.
 
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rmcp::model::{self, ToolAnnotations};
+use serde::Serialize;
 use serde_json::Value;
 
-use super::shape::Shape;
-use crate::api::{ApiError, ApiRoute};
-use crate::route::{Access, Tool, split_doc};
+use crate::api::{ApiError, ApiRoute, Place};
+use crate::route::{Access, RouteDef, Scheme, Tool, split_doc};
 
-pub(super) fn describe(route: &ApiRoute, tool: Tool, input: Shape, output: Shape) -> model::Tool {
-    let (summary, details) = split_doc(route.def.doc);
-    let heading = if summary.is_empty() { route.def.name } else { &summary };
-    let auth = if route.def.access == Access::Required { "Needs a bearer token." } else { "" };
-    let paragraphs = [heading, &details, auth, &errors(&route.errors)];
-    let paragraphs: Vec<&str> = paragraphs.into_iter().filter(|text| !text.is_empty()).collect();
-
-    let mut described = model::Tool::new(tool.name, paragraphs.join("\n\n"), input.schema)
-        .with_raw_output_schema(Arc::new(output.schema));
-    let hints =
-        ToolAnnotations::from_raw(None, tool.read_only, tool.destructive, tool.idempotent, None);
-    described.annotations = (hints != ToolAnnotations::default()).then_some(hints);
-    described.title = Some(summary).filter(|summary| !summary.is_empty());
-    described
+/// One entry of `tools/list`.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Listing {
+    pub(super) name: &'static str,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    title: String,
+    description: String,
+    input_schema: Value,
+    output_schema: Value,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    annotations: BTreeMap<&'static str, bool>,
 }
 
-fn errors(errors: &[ApiError]) -> String {
-    if errors.is_empty() {
-        return String::new();
+impl Listing {
+    pub(super) fn new(
+        route: &ApiRoute,
+        tool: Tool,
+        input_schema: Value,
+        output_schema: Value,
+    ) -> Self {
+        let def = route.def;
+        let (title, details) = split_doc(def.doc);
+        let paragraphs = [
+            Some(if title.is_empty() { def.name } else { &title }.to_owned()),
+            def.deprecated.map(deprecation),
+            Some(details).filter(|details| !details.is_empty()),
+            credentials(def),
+            headers(route),
+            errors(&route.errors),
+        ];
+        let description = paragraphs.into_iter().flatten().collect::<Vec<_>>().join("\n\n");
+        let annotations = hints(def, tool);
+        Self { name: tool.name, title, description, input_schema, output_schema, annotations }
     }
-    errors.iter().fold("It can fail with:".to_owned(), |list, error| list + "\n- " + &line(error))
+}
+
+/// A hint that is not given is not published, and a client then assumes the worst.
+fn hints(def: &RouteDef, tool: Tool) -> BTreeMap<&'static str, bool> {
+    let hints = [
+        ("readOnlyHint", tool.read_only.or(def.read_only.then_some(true))),
+        ("destructiveHint", tool.destructive),
+        ("idempotentHint", tool.idempotent.or(def.idempotent.then_some(true))),
+    ];
+    hints.into_iter().filter_map(|(name, hint)| Some((name, hint?))).collect()
+}
+
+fn deprecation(note: &str) -> String {
+    if note.is_empty() { "Deprecated.".to_owned() } else { format!("Deprecated: {note}") }
+}
+
+fn credentials(def: &RouteDef) -> Option<String> {
+    let ways = def.schemes.iter().filter_map(|scheme| match scheme {
+        Scheme::Bearer => Some("a bearer token".to_owned()),
+        Scheme::Header(name) => Some(format!("a key in the HTTP header `{name}`")),
+        Scheme::Cookie(_) => None,
+    });
+    let ways = ways.collect::<Vec<_>>().join(" or ");
+    (def.access == Access::Required).then(|| format!("Needs {ways}."))
+}
+
+/// An agent cannot set these, but it can tell its user what is missing from the settings.
+fn headers(route: &ApiRoute) -> Option<String> {
+    let required = route.parameters.iter().filter(|it| it.place == Place::Header && it.required);
+    let names: BTreeSet<_> = required.map(|it| format!("`{}`", it.name.to_lowercase())).collect();
+    let noun = if names.len() == 1 { "header" } else { "headers" };
+    let names = Vec::from_iter(names).join(", ");
+    (!names.is_empty()).then(|| format!("The connection must send the HTTP {noun} {names}."))
+}
+
+fn errors(errors: &[ApiError]) -> Option<String> {
+    let lines: String = errors.iter().map(|error| format!("\n- {}", line(error))).collect();
+    (!errors.is_empty()).then(|| format!("It can fail with:{lines}"))
 }
 
 /// `OUT_OF_STOCK (data: available, productId): Too few are left.`

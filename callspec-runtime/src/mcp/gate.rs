@@ -1,12 +1,12 @@
 //! The checks of `Host` and `Origin`, which keep a web page from calling tools on its visitor's
 //! machine or network, even after it has pointed its own name there (DNS rebinding).
 
-use axum::http::header::{HOST, ORIGIN};
-use axum::http::request::Parts;
-use axum::http::uri::Authority;
+use http::header::{HOST, ORIGIN};
+use http::request::Parts;
+use http::uri::Authority;
 
-use super::message::excerpt;
-use crate::err::{self, Forbidden};
+use super::refusal::excerpt;
+use crate::failure::err::{self, Forbidden};
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 

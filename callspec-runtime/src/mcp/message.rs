@@ -4,18 +4,18 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use axum::http::StatusCode;
-use rmcp::ErrorData;
+use http::{HeaderMap, HeaderValue};
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
+use super::refusal::{Refusal, excerpt};
 use crate::failure::Envelope;
-use crate::{code, text};
+use crate::text;
 
-/// A refusal repeats at most this many characters of what it was sent.
-const MAX_EXCERPT: usize = 256;
+/// One request must not get round a limit on requests by more than this.
+const MAX_BATCH: usize = 32;
 
 /// A request, or without an id a notification.
 #[derive(Deserialize)]
@@ -43,13 +43,40 @@ pub(super) struct Params<'a> {
     pub(super) meta: Meta<'a>,
 }
 
-/// What each request says about itself in the revisions that have no handshake.
+/// What a request says about itself. The first two take the place of the handshake.
 #[derive(Default, Deserialize)]
 pub(super) struct Meta<'a> {
     #[serde(borrow, rename = "io.modelcontextprotocol/protocolVersion")]
     pub(super) version: Option<Text<'a>>,
     #[serde(borrow, rename = "io.modelcontextprotocol/clientCapabilities")]
     pub(super) capabilities: Option<&'a RawValue>,
+    #[serde(borrow, rename = "progressToken")]
+    progress_token: Option<&'a RawValue>,
+    #[serde(borrow)]
+    traceparent: Option<&'a RawValue>,
+    #[serde(borrow)]
+    tracestate: Option<&'a RawValue>,
+}
+
+impl Meta<'_> {
+    /// Set if the client asks for progress.
+    pub(super) fn progress_token(&self) -> Option<&RawValue> {
+        self.progress_token.filter(|token| is_id(token))
+    }
+
+    /// Puts the trace that the message belongs to in place of the one of its transport. A context
+    /// that cannot be read is ignored, as in a header.
+    pub(super) fn pass_on_trace(&self, headers: &mut HeaderMap) {
+        let header = |json: Option<&RawValue>| {
+            serde_json::from_str::<String>(json?.get()).ok()?.parse::<HeaderValue>().ok()
+        };
+        let Some(parent) = header(self.traceparent) else { return };
+        headers.insert("traceparent", parent);
+        match header(self.tracestate) {
+            Some(state) => headers.insert("tracestate", state),
+            None => headers.remove("tracestate"),
+        };
+    }
 }
 
 /// serde borrows a `Cow` only where it is a whole field, so not inside an `Option`.
@@ -97,11 +124,33 @@ fn object<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
     deserializer.deserialize_any(Object(PhantomData))
 }
 
-impl<'a> Message<'a> {
+/// What the body of a request holds.
+pub(super) enum Posted<'a> {
+    One(Message<'a>),
+    /// The text of each message.
+    Batch(Vec<&'a RawValue>),
+}
+
+impl<'a> Posted<'a> {
     /// The error is the whole reply.
-    pub(super) fn read(body: &'a [u8]) -> Result<Self, Envelope> {
+    pub(super) fn read(body: &'a [u8], has_batches: bool) -> Result<Self, Envelope> {
         let text = text::of_body(body).ok_or_else(|| not_json("it is not UTF-8"))?;
         let text = text.trim_ascii_start();
+        if !(has_batches && text.starts_with('[')) {
+            return Message::read(text).map(Self::One);
+        }
+        let batch: Vec<_> = serde_json::from_str(text).map_err(|it| not_json(&it.to_string()))?;
+        if !(1..=MAX_BATCH).contains(&batch.len()) {
+            let message = format!("a batch must have from 1 to {MAX_BATCH} messages");
+            return Err(Refusal::invalid_request(&message).reply(None));
+        }
+        Ok(Self::Batch(batch))
+    }
+}
+
+impl<'a> Message<'a> {
+    /// The error is the whole reply.
+    pub(super) fn read(text: &'a str) -> Result<Self, Envelope> {
         match serde_json::from_str::<Self>(text) {
             Ok(message) if text.starts_with('{') && message.is_valid() => Ok(message),
             misread => Err(explain(text, misread.err())),
@@ -133,51 +182,24 @@ fn explain(text: &str, misread: Option<serde_json::Error>) -> Envelope {
         return not_json(&error.to_string());
     }
     if !text.starts_with('{') {
-        let message = "the body must be one message, as an object: batches are not supported";
-        return Refusal::bad_request(ErrorData::invalid_request(message, None)).reply(None);
+        let message = "a message must be an object, and only revision 2025-03-26 has batches";
+        return Refusal::invalid_request(message).reply(None);
     }
     let head: Head<'_> = serde_json::from_str(text).unwrap_or_default();
     let is_text = |field: Option<&RawValue>| field.is_some_and(|json| json.get().starts_with('"'));
-    let error = match misread {
+    let refusal = match misread {
         Some(error) if is_text(head.jsonrpc) && is_text(head.method) => {
-            ErrorData::invalid_params(excerpt(&error.to_string()).to_owned(), None)
+            Refusal::invalid_params(excerpt(&error.to_string()))
         }
-        _ => ErrorData::invalid_request(
+        _ => Refusal::invalid_request(
             r#"a request needs `"jsonrpc": "2.0"`, a `method`, and a string or a number as its `id`"#,
-            None,
         ),
     };
-    Refusal::bad_request(error).reply(head.id.filter(|id| is_id(id)))
+    refusal.reply(head.id.filter(|id| is_id(id)))
 }
 
 fn not_json(why: &str) -> Envelope {
-    let error = ErrorData::parse_error(format!("the body is not JSON: {why}"), None);
-    Refusal::bad_request(error).reply(None)
-}
-
-pub(super) fn excerpt(text: &str) -> &str {
-    text.char_indices().nth(MAX_EXCERPT).map_or(text, |(end, _)| &text[..end])
-}
-
-/// An error of the protocol, as opposed to the failure of a tool.
-pub(super) struct Refusal {
-    pub(super) status: StatusCode,
-    /// The builtin under which it is logged.
-    pub(super) code: &'static str,
-    pub(super) error: ErrorData,
-}
-
-impl Refusal {
-    pub(super) fn bad_request(error: ErrorData) -> Self {
-        Self { status: StatusCode::BAD_REQUEST, code: code::VALIDATION_ERROR, error }
-    }
-
-    pub(super) fn reply(self, id: Option<&RawValue>) -> Envelope {
-        let id = id.map(|id| format!(r#""id":{id},"#)).unwrap_or_default();
-        let error = serde_json::to_string(&self.error).expect("an error holds only JSON values");
-        let body = format!(r#"{{"jsonrpc":"2.0",{id}"error":{error}}}"#).into_bytes();
-        Envelope { status: self.status, code: Some(self.code), body, retry_after: None }
-    }
+    Refusal::not_json(why).reply(None)
 }
 
 /// The response to a request, with a result of about `size` bytes that `write` adds.

@@ -1,22 +1,25 @@
 //! The MCP surface: routes as tools, on a stateless Streamable HTTP endpoint.
 //!
 //! A request passes the [`gate`], is read as a [`message`], is matched to a [`revision`] of the
-//! protocol, and is then answered by the [`server`]: with a call of a [`tool`], or with one of the
-//! [`answers`] that were written when the spec was mounted.
+//! protocol, and is then answered by the [`server`]: with the [`outcome`] of a [`tool`], with one of
+//! the [`answers`] that were written when the spec was mounted, or with a [`refusal`].
 //!
-//! The protocol's types are rmcp's, but its transport is not used. That one passes arguments and
-//! results through `serde_json::Value`, which rounds wide integers and hides repeated keys, and
-//! calls tools on a task of their own, from where they cannot answer 401. Here the bytes of the
-//! arguments go to the pipeline as they came.
+//! No SDK is used. rmcp passes arguments and results through `serde_json::Value`, which rounds wide
+//! integers and hides repeated keys, and calls tools on a task of their own, from where they cannot
+//! answer 401. Here the bytes of the arguments go to the pipeline as they came.
 
 mod answers;
+mod batch;
 mod describe;
 mod gate;
 mod message;
+mod mirror;
+mod outcome;
+mod refusal;
 mod revision;
+mod schemas;
 mod server;
 mod settings;
-mod shape;
 mod tool;
 
 use std::collections::HashMap;
@@ -24,39 +27,49 @@ use std::sync::Arc;
 
 use axum::Router;
 
-use crate::api::{Api, Problems, Visibility};
-use crate::http::documents::RESERVED;
+use crate::api::{Api, ApiRoute, Problems, Visibility};
 use crate::pipeline::{Endpoint, Settings};
+use crate::route::{Access, RouteDef, Scheme};
+use mirror::Mirror;
+use schemas::ToolSchema;
 use server::{McpService, Server};
 pub use settings::Mcp;
 
-/// Where the endpoint is under the base path, if there is one.
-fn path<'a>(api: &Api, mcp: &'a Mcp) -> Option<&'a str> {
+/// Where the endpoint is under the base path, if there is one. Private tools count too, so that a
+/// change of visibility cannot make paths clash.
+pub(crate) fn path<'a>(api: &Api, mcp: &'a Mcp) -> Option<&'a str> {
     let has_tools = api.routes.iter().any(|route| route.def.tool.is_some());
     mcp.path.as_deref().filter(|_| has_tools)
 }
 
-/// Private tools count too, so that a change of visibility cannot break a spec.
-pub(crate) fn check(api: &Api, mcp: &Mcp, docs: bool, problems: &mut Problems) {
+pub(crate) fn check(api: &Api, mcp: &Mcp, visibility: Visibility, problems: &mut Problems) {
     problems.0.extend_from_slice(&mcp.mistakes);
-    let Some(path) = path(api, mcp) else { return };
-
-    api.reserve(path, "the MCP endpoint", "move the endpoint with `Mcp::path`", problems);
-    for (name, surface) in RESERVED {
-        if docs && path.split('/').next() == Some(name) {
-            problems.0.push(format!(
-                "the MCP endpoint and {surface} are both under `{}/{name}`: give `Mcp::path` another path",
-                api.base,
-            ));
-        }
+    let can_authenticate = |def: &RouteDef| {
+        def.tool.is_some() && def.access == Access::Required && visibility.shows(def.scope)
+    };
+    if mcp.requires_auth
+        && path(api, mcp).is_some()
+        && !api.routes.iter().any(|route| can_authenticate(route.def))
+    {
+        let problem = "`Mcp::require_auth` has nothing to check a credential with: give a listed tool an `auth`";
+        problems.0.push(problem.to_owned());
     }
 }
 
 /// What must hold whatever the options.
 pub(crate) fn check_tools(api: &Api, problems: &mut Problems) {
     let mut named = HashMap::new();
-    for def in api.routes.iter().map(|route| route.def) {
+    for ApiRoute { def, input, .. } in &api.routes {
         let Some(tool) = def.tool else { continue };
+        problems.keep(def, "input", Mirror::all_in(&mut ToolSchema::of_arguments(input).json));
+        let is_cookie = |scheme: &Scheme| matches!(scheme, Scheme::Cookie(_));
+        if def.access == Access::Required && def.schemes.iter().all(is_cookie) {
+            problems.0.push(format!(
+                "`{}` is a tool that only a cookie can authenticate, and MCP has no cookies: \
+                 add `Scheme::Bearer` to the `SCHEMES` of its `auth`, or set `mcp = false`",
+                def.function,
+            ));
+        }
         // Two routes of one name are a problem already.
         if let Some(earlier) = named.insert(tool.name, def).filter(|other| other.name != def.name) {
             problems.0.push(format!(

@@ -1,20 +1,32 @@
 //! Which revision of the protocol a request speaks, and whether its headers agree with its body.
 
-use axum::http::{HeaderMap, HeaderName};
-use base64::prelude::{BASE64_STANDARD, Engine};
-use rmcp::ErrorData;
-use rmcp::model::ProtocolVersion;
-use serde_json::json;
+use std::borrow::Cow;
 
-use super::message::{Message, excerpt};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use http::{HeaderMap, HeaderName};
+use serde_json::Value;
+
+use super::message::Message;
+use super::refusal::{Refusal, excerpt};
 
 static VERSION: HeaderName = HeaderName::from_static("mcp-protocol-version");
 static METHOD: HeaderName = HeaderName::from_static("mcp-method");
 static NAME: HeaderName = HeaderName::from_static("mcp-name");
 
-/// Oldest first. A newer rmcp does not add to them.
-pub(super) fn supported() -> &'static [ProtocolVersion] {
-    ProtocolVersion::known_up_to(&ProtocolVersion::V_2026_07_28)
+/// The first revision with Streamable HTTP. Only it has batches, and only it has no version header.
+const OLDEST: &str = "2025-03-26";
+const NEWEST: &str = "2026-07-28";
+
+/// Oldest first.
+pub(super) const WITH_HANDSHAKE: [&str; 3] = [OLDEST, "2025-06-18", "2025-11-25"];
+
+/// The list of all revisions.
+pub(super) fn supported() -> Value {
+    WITH_HANDSHAKE.into_iter().chain([NEWEST]).collect()
+}
+
+pub(super) fn has_batches(headers: &HeaderMap) -> bool {
+    headers.get(&VERSION).is_none_or(|version| version == OLDEST)
 }
 
 /// All that a server of tools needs to know about a revision.
@@ -27,21 +39,18 @@ pub(super) enum Era {
 }
 
 impl Era {
-    pub(super) fn of(headers: &HeaderMap, request: &Message<'_>) -> Result<Self, ErrorData> {
+    pub(super) fn of(headers: &HeaderMap, request: &Message<'_>) -> Result<Self, Refusal> {
         let meta = &request.params.meta;
         let version = match (meta.version.as_deref(), &*request.method) {
             (Some(version), _) => expect(headers, &VERSION, version).map(|()| version)?,
             (None, "initialize") => return Ok(Self::Handshake),
             (None, "server/discover") => return Err(missing("protocolVersion")),
-            (None, _) => match headers.get(&VERSION) {
-                Some(header) => header.to_str().unwrap_or_default(),
-                // The header is younger than Streamable HTTP.
-                None => return Ok(Self::Handshake),
-            },
+            (None, _) => headers.get(&VERSION).map_or(OLDEST, |it| it.to_str().unwrap_or_default()),
         };
-        let known = supported().iter().find(|known| known.as_str() == version);
-        if known.ok_or_else(|| unsupported(version))?.has_initialize() {
+        if WITH_HANDSHAKE.contains(&version) {
             return Ok(Self::Handshake);
+        } else if version != NEWEST {
+            return Err(Refusal::unsupported_version(version, &supported()));
         }
 
         if meta.version.is_none() {
@@ -59,33 +68,28 @@ impl Era {
 }
 
 /// A gateway may have admitted the request by this header, so the body must say the same.
-fn expect(headers: &HeaderMap, name: &HeaderName, wanted: &str) -> Result<(), ErrorData> {
-    let mut values = headers.get_all(name).iter().map(|value| value.as_bytes().trim_ascii());
-    let is_wanted = |value| {
-        value == wanted.as_bytes()
-            || name == NAME && decoded(value).is_some_and(|value| value == wanted.as_bytes())
-    };
-    if values.next().is_some_and(is_wanted) && values.next().is_none() {
+pub(super) fn expect(headers: &HeaderMap, name: &HeaderName, wanted: &str) -> Result<(), Refusal> {
+    if text_of(headers, name).is_some_and(|text| text == wanted) {
         return Ok(());
     }
     let wanted = excerpt(wanted);
     let message =
         format!("the header `{name}` must be sent once, and be `{wanted}` as in the body");
-    Err(ErrorData::header_mismatch(message, None))
+    Err(Refusal::header_mismatch(&message))
 }
 
-fn decoded(value: &[u8]) -> Option<Vec<u8>> {
-    BASE64_STANDARD.decode(value.strip_prefix(b"=?base64?")?.strip_suffix(b"?=")?).ok()
+/// `None` unless the header is sent once, in ASCII. A name or an argument may be `=?base64?..?=`.
+pub(super) fn text_of<'a>(headers: &'a HeaderMap, name: &HeaderName) -> Option<Cow<'a, str>> {
+    let mut values = headers.get_all(name).iter();
+    let text = values.next().filter(|_| values.next().is_none())?.to_str().ok()?.trim_ascii();
+    match text.strip_prefix("=?base64?").and_then(|rest| rest.strip_suffix("?=")) {
+        Some(encoded) if name != VERSION && name != METHOD => {
+            String::from_utf8(BASE64_STANDARD.decode(encoded).ok()?).ok().map(Cow::Owned)
+        }
+        _ => Some(text.into()),
+    }
 }
 
-fn missing(key: &str) -> ErrorData {
-    ErrorData::invalid_params(format!("`_meta` needs `io.modelcontextprotocol/{key}`"), None)
-}
-
-fn unsupported(version: &str) -> ErrorData {
-    let requested = serde_json::from_value(json!(excerpt(version)));
-    ErrorData::unsupported_protocol_version(
-        requested.expect("any string is a version"),
-        supported(),
-    )
+fn missing(key: &str) -> Refusal {
+    Refusal::invalid_params(&format!("`_meta` needs `io.modelcontextprotocol/{key}`"))
 }

@@ -1,34 +1,36 @@
-//! The endpoint: one message in, and one JSON response out.
+//! The endpoint: a message in, and its response out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::convert::Infallible;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::Request;
-use axum::http::header::{ALLOW, WWW_AUTHENTICATE};
-use axum::http::request::Parts;
-use axum::http::{HeaderValue, Method, StatusCode};
 use axum::response::Response;
-use rmcp::ErrorData;
-use rmcp::model::ErrorCode;
+use bytes::Bytes;
+use http::header::{ALLOW, COOKIE, WWW_AUTHENTICATE};
+use http::request::Parts;
+use http::{HeaderValue, Method, StatusCode};
+use serde_json::value::RawValue;
 use tower::Service;
 
 use super::Mcp;
 use super::answers::Answers;
-use super::message::{self, Message, Refusal, excerpt};
-use super::revision::Era;
+use super::message::{self, Message, Params, Posted};
+use super::outcome::{Progress, ResultForm};
+use super::refusal::Refusal;
+use super::revision::{Era, has_batches};
 use super::tool::Tool;
 use crate::api::{Api, Visibility};
 use crate::code;
 use crate::failure::{Envelope, err};
-use crate::http::response::{answer_to_response, to_response};
-use crate::pipeline::Stop;
+use crate::http::response::{answer_to_response, challenge, to_response};
 use crate::pipeline::body::{Limits, receive};
 use crate::pipeline::unread::Leftover;
-use crate::pipeline::{Answer, Content, Endpoint, Observation, Settings, Surface};
+use crate::pipeline::{Answer, Content, Endpoint, Observation, Settings, Stop, Surface};
+use crate::route::{Access, RouteDef};
 
 /// The route under which a request that calls no tool is logged.
 const LABEL: &str = "mcp";
@@ -39,16 +41,30 @@ const OVERHEAD: usize = 64 * 1024;
 pub(super) struct Server {
     tools: BTreeMap<&'static str, Tool>,
     answers: Answers,
+    /// Under [`Mcp::require_auth`], a tool for each `auth`, of which one must accept a request.
+    doorkeepers: Vec<Arc<Endpoint>>,
     /// Enough for the tool that takes the most. The pipeline then holds each to its own limit.
     limits: Limits,
     mcp: Mcp,
     settings: Arc<Settings>,
 }
 
-/// What a request asks for.
+/// Whether a message shares its request with others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Company {
+    Alone,
+    /// In a batch, so it cannot be answered with a stream.
+    BeforeAnyCall,
+    /// Nor with a 401, since the client would lose the result of that call, and make it again.
+    AfterACall,
+}
+
+/// What a message asks for.
 enum Action<'a> {
-    Answer(&'a str),
-    Call(&'a Tool, Era),
+    /// With no session, there is nothing that a notification could change.
+    Accept,
+    Answer(&'a RawValue, String),
+    Call(&'a Tool, ResultForm<'a>),
 }
 
 impl Server {
@@ -64,16 +80,21 @@ impl Server {
             if let Some(marked) = route.def.tool
                 && visibility.shows(route.def.scope)
             {
-                let (tool, entry) = Tool::new(route, marked, Arc::clone(endpoint));
+                let (tool, listing) = Tool::new(route, marked, Arc::clone(endpoint));
                 tools.insert(marked.name, tool);
-                list.push(entry);
+                list.push(listing);
                 largest = largest.max(route.def.body_limit.unwrap_or(settings.body_limit));
             }
         }
-        list.sort_by(|one, other| one.name.cmp(&other.name));
+        list.sort_by_key(|listing| listing.name);
+        let mut callers = HashSet::new();
+        let doorkeepers = (tools.values().map(|tool| &tool.endpoint))
+            .filter(|endpoint| mcp.requires_auth && endpoint.def.access == Access::Required)
+            .filter(|endpoint| callers.insert(endpoint.authenticator.caller));
         Self {
+            doorkeepers: doorkeepers.cloned().collect(),
             tools,
-            answers: Answers::new(&api.info, mcp.instructions.as_deref(), list),
+            answers: Answers::new(&api.info, mcp.instructions.as_deref(), &list),
             limits: Limits { bytes: largest.saturating_add(OVERHEAD), time: settings.body_timeout },
             mcp: mcp.clone(),
             settings: Arc::clone(settings),
@@ -83,45 +104,19 @@ impl Server {
     async fn serve(&self, request: Parts, mut body: Body) -> Response {
         let bytes = match self.receive(&request, &mut body).await {
             Ok(bytes) => bytes,
-            Err(Stop::Refused(reply)) => {
-                let mut response = self.answer(&request, reply);
+            Err(stop) => {
+                let mut response = self.refuse(&request, stop);
                 Leftover::of(&request, body).announce(response.headers_mut());
                 return response;
             }
-            Err(Stop::Failed(_)) => unreachable!("the builtins can always be serialized"),
         };
-        let message = match Message::read(&bytes) {
-            Ok(message) => message,
-            Err(reply) => return self.answer(&request, reply),
-        };
-        // With no session, there is nothing that a notification could change.
-        let Some(id) = message.id else {
-            self.log(&request, StatusCode::ACCEPTED, None);
-            let mut accepted = Response::default();
-            *accepted.status_mut() = StatusCode::ACCEPTED;
-            return accepted;
-        };
-        match self.action(&request, &message) {
-            Ok(Action::Call(tool, era)) => {
-                let write = |Answer { headers, content }| match content {
-                    Content::Whole(reply) if reply.code == Some(code::UNAUTHORIZED) => {
-                        self.challenge(reply)
-                    }
-                    Content::Whole(reply) => {
-                        let body = tool.response(id, self.answers.preamble(era), &reply);
-                        let content =
-                            Content::Whole(Envelope { status: StatusCode::OK, body, ..reply });
-                        answer_to_response(Answer { headers, content })
-                    }
-                    content => answer_to_response(Answer { headers, content }),
-                };
-                tool.call(request, &bytes, message.params.arguments).respond(write).await
+        match Posted::read(&bytes, has_batches(&request.headers)) {
+            Ok(Posted::One(message)) => {
+                self.answer(request, &bytes, &message, Company::Alone).await
             }
-            Ok(Action::Answer(result)) => {
-                let write = |json: &mut Vec<u8>| json.extend_from_slice(result.as_bytes());
-                self.answer(&request, Envelope::success(message::response(id, result.len(), write)))
-            }
-            Err(refusal) => self.answer(&request, refusal.reply(Some(id))),
+            // In a box, so that the future of every other request is not twice as large.
+            Ok(Posted::Batch(batch)) => Box::pin(self.answer_batch(request, &bytes, batch)).await,
+            Err(reply) => self.send(&request, reply),
         }
     }
 
@@ -132,70 +127,148 @@ impl Server {
             let no_stream = Stop::new(&err::RouteNotFound { route: LABEL.to_owned() });
             return Err(no_stream.with_status(StatusCode::METHOD_NOT_ALLOWED));
         }
+        self.authenticate(request).await?;
         receive(&request.headers, body, self.limits).await
     }
 
-    fn action(&self, request: &Parts, message: &Message<'_>) -> Result<Action<'_>, Refusal> {
-        let era = Era::of(&request.headers, message).map_err(Refusal::bad_request)?;
-        let Message { method, params, .. } = message;
-        Ok(match (&**method, era) {
+    async fn authenticate(&self, request: &Parts) -> Result<(), Stop> {
+        let mut verdict = Ok(());
+        for endpoint in &self.doorkeepers {
+            let mut request = request.clone();
+            request.headers.remove(COOKIE);
+            verdict = endpoint.authenticator.check(request).await;
+            if !matches!(&verdict, Err(Stop::Refused(reply)) if reply.code == Some(code::UNAUTHORIZED))
+            {
+                break;
+            }
+        }
+        verdict
+    }
+
+    /// `message` is a part of `body`.
+    pub(super) async fn answer(
+        &self,
+        mut request: Parts,
+        body: &Bytes,
+        message: &Message<'_>,
+        company: Company,
+    ) -> Response {
+        let Params { arguments, meta, .. } = &message.params;
+        meta.pass_on_trace(&mut request.headers);
+        match self.action(&request, message) {
+            Ok(Action::Accept) => {
+                self.observe(&request).answered(&self.settings, StatusCode::ACCEPTED, None);
+                accepted()
+            }
+            Ok(Action::Answer(id, result)) => {
+                let write = |json: &mut Vec<u8>| json.extend_from_slice(result.as_bytes());
+                self.send(&request, Envelope::success(message::response(id, result.len(), write)))
+            }
+            Ok(Action::Call(tool, form)) => {
+                let def = tool.endpoint.def;
+                let token = meta
+                    .progress_token()
+                    .filter(|_| def.events.is_some() && company == Company::Alone);
+                let framing = token.map(|token| Box::new(Progress::new(token, form)) as _);
+                let write = |answer| self.result(answer, def, form, company);
+                tool.call(request, body, *arguments, framing).respond(write).await
+            }
+            Err(refusal) => self.send(&request, refusal.reply(message.id)),
+        }
+    }
+
+    fn action<'a>(&'a self, request: &Parts, message: &Message<'a>) -> Result<Action<'a>, Refusal> {
+        let Message { id: Some(id), method, params, .. } = message else {
+            return Ok(Action::Accept);
+        };
+        let era = Era::of(&request.headers, message)?;
+        let result = match (&**method, era) {
             ("tools/call", _) => {
                 let name = required(params.name.as_deref(), "name")?;
-                Action::Call(self.tools.get(name).ok_or_else(|| unknown_tool(name))?, era)
+                let tool = self.tools.get(name).ok_or_else(|| Refusal::unknown_tool(name))?;
+                if era == Era::PerRequest {
+                    tool.check_mirrors(&request.headers, params.arguments)?;
+                }
+                let (preamble, wraps_output) = (self.answers.preamble(era), tool.wraps_output);
+                return Ok(Action::Call(tool, ResultForm { id, preamble, wraps_output }));
             }
-            ("tools/list", _) => Action::Answer(self.answers.tools(era)),
-            ("server/discover", _) => Action::Answer(&self.answers.discover),
+            ("tools/list", _) => self.answers.tools(era),
+            ("server/discover", _) => self.answers.discover(),
             ("initialize", Era::Handshake) => {
-                let wanted = required(params.version.as_deref(), "protocolVersion")?;
-                Action::Answer(self.answers.initialize(wanted))
+                self.answers.initialize(required(params.version.as_deref(), "protocolVersion")?)
             }
-            ("ping", Era::Handshake) => Action::Answer("{}"),
-            (method, _) => return Err(unknown_method(method, era)),
-        })
+            ("ping", Era::Handshake) => "{}".to_owned(),
+            // After a handshake, a 404 would mean that the session has ended.
+            (_, Era::Handshake) => return Err(Refusal::unknown_method(method, StatusCode::OK)),
+            (_, Era::PerRequest) => {
+                return Err(Refusal::unknown_method(method, StatusCode::NOT_FOUND));
+            }
+        };
+        Ok(Action::Answer(id, result))
     }
 
     /// Clients look for a 401, and not for a tool's error, to know that they must get a token.
-    fn challenge(&self, reply: Envelope) -> Response {
-        let mut response = to_response(reply);
-        if let Some(challenge) = &self.mcp.challenge {
-            response.headers_mut().insert(WWW_AUTHENTICATE, challenge.clone());
+    fn result(
+        &self,
+        mut answer: Answer,
+        def: &RouteDef,
+        form: ResultForm<'_>,
+        company: Company,
+    ) -> Response {
+        if let Content::Whole(reply) = &mut answer.content
+            && (reply.code != Some(code::UNAUTHORIZED) || company == Company::AfterACall)
+        {
+            (reply.status, reply.body) = (StatusCode::OK, form.response(reply));
+        }
+        self.with_challenge(answer_to_response(answer), def)
+    }
+
+    fn with_challenge(&self, mut response: Response, def: &RouteDef) -> Response {
+        match &self.mcp.challenge {
+            _ if response.status() != StatusCode::UNAUTHORIZED => {}
+            Some(own) => drop(response.headers_mut().insert(WWW_AUTHENTICATE, own.clone())),
+            None => challenge(&mut response, def.schemes),
         }
         response
     }
 
-    /// For a request that does not reach the pipeline, which would have logged it.
-    fn answer(&self, request: &Parts, reply: Envelope) -> Response {
-        self.log(request, reply.status, reply.code);
+    /// For a request whose message has not been read.
+    fn refuse(&self, request: &Parts, stop: Stop) -> Response {
+        let observation = self.observe(request);
+        let reply = match stop {
+            Stop::Refused(reply) => reply,
+            Stop::Failed(error) => observation.settle(&self.settings, &error, &[]),
+        };
+        observation.answered(&self.settings, reply.status, reply.code);
         let mut response = to_response(reply);
         if response.status() == StatusCode::METHOD_NOT_ALLOWED {
             response.headers_mut().insert(ALLOW, HeaderValue::from_static("POST"));
         }
-        response
+        match self.doorkeepers.first() {
+            Some(endpoint) => self.with_challenge(response, endpoint.def),
+            None => response,
+        }
     }
 
-    fn log(&self, request: &Parts, status: StatusCode, code: Option<&'static str>) {
-        let observation = Observation::of_route(&self.settings, Surface::Mcp, request, Some(LABEL));
-        observation.answered(&self.settings, status, code);
+    /// For a message that does not reach the pipeline, which would have logged it.
+    pub(super) fn send(&self, request: &Parts, reply: Envelope) -> Response {
+        self.observe(request).answered(&self.settings, reply.status, reply.code);
+        to_response(reply)
     }
+
+    fn observe(&self, request: &Parts) -> Observation {
+        Observation::of_route(&self.settings, Surface::Mcp, request, Some(LABEL))
+    }
+}
+
+pub(super) fn accepted() -> Response {
+    let mut accepted = Response::default();
+    *accepted.status_mut() = StatusCode::ACCEPTED;
+    accepted
 }
 
 fn required<'a>(param: Option<&'a str>, name: &str) -> Result<&'a str, Refusal> {
-    param.ok_or_else(|| {
-        Refusal::bad_request(ErrorData::invalid_params(format!("`params` needs `{name}`"), None))
-    })
-}
-
-fn unknown_tool(name: &str) -> Refusal {
-    let error = ErrorData::invalid_params(format!("Unknown tool: {}", excerpt(name)), None);
-    Refusal { status: StatusCode::OK, code: code::ROUTE_NOT_FOUND, error }
-}
-
-fn unknown_method(method: &str, era: Era) -> Refusal {
-    // After a handshake, a 404 would mean that the session has ended.
-    let status = if era == Era::Handshake { StatusCode::OK } else { StatusCode::NOT_FOUND };
-    let message = format!("Method not found: {}", excerpt(method));
-    let error = ErrorData::new(ErrorCode::METHOD_NOT_FOUND, message, None);
-    Refusal { status, code: code::ROUTE_NOT_FOUND, error }
+    param.ok_or_else(|| Refusal::invalid_params(&format!("`params` needs `{name}`")))
 }
 
 #[derive(Clone)]

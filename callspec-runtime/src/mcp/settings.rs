@@ -1,6 +1,6 @@
 //! What a host can set about the endpoint.
 
-use axum::http::HeaderValue;
+use http::HeaderValue;
 
 use super::gate::Gate;
 use crate::api::paths::is_plain_path;
@@ -23,6 +23,7 @@ pub struct Mcp {
     pub(super) path: Option<String>,
     pub(super) instructions: Option<String>,
     pub(super) gate: Gate,
+    pub(super) requires_auth: bool,
     /// The `WWW-Authenticate` of a 401, if it is not the usual one.
     pub(super) challenge: Option<HeaderValue>,
     pub(super) mistakes: Vec<String>,
@@ -41,6 +42,7 @@ impl Mcp {
             path: None,
             instructions: None,
             gate: Gate::default(),
+            requires_auth: false,
             challenge: None,
             mistakes: Vec::new(),
         }
@@ -82,6 +84,12 @@ impl Mcp {
                 self.mistake("allow_origin", origin, "an origin such as \"https://example.com\"")
             }
         }
+    }
+
+    /// Answers 401 to every request, `initialize` and `tools/list` too, unless the `auth` of some tool
+    /// accepts its credential. Many clients start their sign-in only if they cannot connect.
+    pub fn require_auth(self) -> Self {
+        Self { requires_auth: true, ..self }
     }
 
     /// The URL of the OAuth protected resource metadata (RFC 9728), which a 401 then names so that

@@ -1,30 +1,30 @@
-//! A route as a tool: from arguments to its body, and from its reply to a result.
+//! A route as a tool: from its arguments to a call.
 
 use std::sync::{Arc, LazyLock};
 
-use axum::body::Bytes;
-use axum::http::request::Parts;
+use bytes::Bytes;
+use http::HeaderMap;
+use http::request::Parts;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use super::describe::describe;
-use super::message;
-use super::shape::{self, Shape};
+use super::describe::Listing;
+use super::mirror::Mirror;
+use super::refusal::Refusal;
+use super::schemas::{self, ToolSchema};
 use crate::api::ApiRoute;
-use crate::err::ValidationError;
-use crate::failure::Envelope;
+use crate::failure::err::ValidationError;
 use crate::input::{self, Check};
+use crate::pipeline::kinds::Framing;
 use crate::pipeline::{Arrival, Endpoint, Running, Source, Surface};
-use crate::{route, text};
-
-/// Room for the punctuation of a result.
-const FRAME: usize = 96;
+use crate::route;
 
 pub(super) struct Tool {
-    endpoint: Arc<Endpoint>,
+    pub(super) endpoint: Arc<Endpoint>,
     wraps_input: bool,
-    wraps_output: bool,
+    pub(super) wraps_output: bool,
+    mirrors: Vec<Mirror>,
 }
 
 impl Tool {
@@ -33,47 +33,40 @@ impl Tool {
         route: &ApiRoute,
         options: route::Tool,
         endpoint: Arc<Endpoint>,
-    ) -> (Self, rmcp::model::Tool) {
-        let (input, output) =
-            (Shape::new(&route.input, "input"), Shape::new(&route.output, "result"));
-        let tool = Self { endpoint, wraps_input: input.wrapped, wraps_output: output.wrapped };
-        (tool, describe(route, options, input, output))
+    ) -> (Self, Listing) {
+        let mut input = ToolSchema::of_arguments(&route.input);
+        let output = ToolSchema::of_result(&route.output);
+        let mirrors = Mirror::all_in(&mut input.json).expect("the spec has been checked");
+        let (wraps_input, wraps_output) = (input.is_wrapped, output.is_wrapped);
+        let listing = Listing::new(route, options, input.json, output.json);
+        (Self { endpoint, wraps_input, wraps_output, mirrors }, listing)
     }
 
-    /// `arguments` are a part of `message`.
+    pub(super) fn check_mirrors(
+        &self,
+        headers: &HeaderMap,
+        arguments: Option<&RawValue>,
+    ) -> Result<(), Refusal> {
+        self.mirrors.iter().try_for_each(|mirror| mirror.check(headers, arguments))
+    }
+
+    /// `arguments` are a part of `body`.
     pub(super) fn call(
         &self,
-        request: Parts,
-        message: &Bytes,
+        mut request: Parts,
+        body: &Bytes,
         arguments: Option<&RawValue>,
+        framing: Option<Box<dyn Framing>>,
     ) -> Running {
+        // In MCP this would name a message of the protocol, and not an event of the route.
+        if self.endpoint.def.events.is_some() {
+            request.headers.remove("last-event-id");
+        }
         let json = arguments.map_or("", RawValue::get);
         let json = if self.wraps_input { unwrap(json) } else { Ok(json) };
-        let source = Source::Json(json.map(|json| message.slice_ref(json.as_bytes())));
-        let arrival = Arrival { surface: Surface::Mcp, request, source, framing: None };
+        let source = Source::Json(json.map(|json| body.slice_ref(json.as_bytes())));
+        let arrival = Arrival { surface: Surface::Mcp, request, source, framing };
         Running::start(Arc::clone(&self.endpoint), arrival)
-    }
-
-    /// The text is always the body that HTTP would send. A failure has no structured content,
-    /// because the 1.x SDK would check it against the schema of the output.
-    pub(super) fn response(&self, id: &RawValue, preamble: &str, reply: &Envelope) -> Vec<u8> {
-        let text = text::of_body(&reply.body).expect("JSON is written as UTF-8");
-        let rest = match (reply.code, self.wraps_output) {
-            (Some(_), _) => [r#"}],"isError":true"#, "", "}"],
-            (None, false) => [r#"}],"isError":false,"structuredContent":"#, text, "}"],
-            (None, true) => [r#"}],"isError":false,"structuredContent":{"result":"#, text, "}}"],
-        };
-        // Escaping the quotes adds up to half to usual JSON.
-        let size = FRAME + preamble.len() + text.len() * 3 / 2 + rest[1].len();
-        message::response(id, size, |json| {
-            for part in ["{", preamble, r#""content":[{"type":"text","text":"#] {
-                json.extend_from_slice(part.as_bytes());
-            }
-            serde_json::to_writer(&mut *json, text).expect("a `Vec` takes any string");
-            for part in rest {
-                json.extend_from_slice(part.as_bytes());
-            }
-        })
     }
 }
 
@@ -88,7 +81,7 @@ fn unwrap(arguments: &str) -> Result<&str, ValidationError> {
 
     /// It words the refusal as for any other input.
     static CHECK: LazyLock<Check> = LazyLock::new(|| {
-        Check::new(shape::wrap(true.into(), "input")).expect("the wrapper has a plain schema")
+        Check::new(schemas::wrap(true.into(), "input")).expect("the wrapper has a plain schema")
     });
 
     match serde_json::from_str(arguments) {

@@ -26,6 +26,8 @@ pub struct Defined<S> {
     pub(crate) def: &'static RouteDef,
     pub(super) admit: Box<Admit<S>>,
     pub(super) wrappers: Vec<Bind<S>>,
+    #[cfg(feature = "mcp")]
+    pub(super) authenticator: fn(Arc<Site<S>>) -> super::Authenticator,
 }
 
 type Admit<S> = dyn Fn(Applicant, Arc<Site<S>>) -> Admitting + Send + Sync;
@@ -57,7 +59,13 @@ pub fn define<S: State, C: Caller<S>, G: Guards<S, F>, F: 'static>(
     start: Start<S, C, G>,
 ) -> Defined<S> {
     let admit = move |applicant, site| admit::<S, C, G, F>(applicant, site, start);
-    Defined { def, admit: Box::new(admit), wrappers: Vec::new() }
+    Defined {
+        def,
+        admit: Box::new(admit),
+        wrappers: Vec::new(),
+        #[cfg(feature = "mcp")]
+        authenticator: super::Authenticator::new::<S, C>,
+    }
 }
 
 /// A route's own part: it reads its input, and calls its resolver.

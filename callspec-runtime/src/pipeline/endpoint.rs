@@ -15,15 +15,18 @@ pub(crate) struct Endpoint {
     pub(super) wrappers: Vec<Box<dyn Wrapper>>,
     /// How many of its calls go on without their callers.
     pub(super) abandoned: AtomicUsize,
+    #[cfg(feature = "mcp")]
+    pub(crate) authenticator: super::Authenticator,
     admit: Box<dyn Fn(Applicant) -> Admitting + Send + Sync>,
 }
 
 impl Endpoint {
     pub(crate) fn new<S: Send + Sync + 'static>(
-        Defined { def, admit, wrappers }: Defined<S>,
+        route: Defined<S>,
         intake: Intake,
         state: &Arc<S>,
     ) -> Self {
+        let Defined { def, admit, wrappers, .. } = route;
         let settings = Arc::clone(&intake.settings);
         let site = Arc::new(Site { state: Arc::clone(state), intake });
         Self {
@@ -31,6 +34,8 @@ impl Endpoint {
             settings,
             wrappers: wrappers.into_iter().map(|bind| bind(Arc::clone(state))).collect(),
             abandoned: AtomicUsize::new(0),
+            #[cfg(feature = "mcp")]
+            authenticator: (route.authenticator)(Arc::clone(&site)),
             admit: Box::new(move |applicant| admit(applicant, Arc::clone(&site))),
         }
     }

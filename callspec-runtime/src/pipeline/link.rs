@@ -40,7 +40,7 @@ impl Link {
     }
 
     /// Something further in logs this request, so the layer does not.
-    pub(super) fn take_over(&self) {
+    pub(crate) fn take_over(&self) {
         lock(&self.state).is_taken_over = true;
     }
 

@@ -13,6 +13,8 @@
 mod admit;
 mod around;
 mod attendance;
+#[cfg(feature = "mcp")]
+mod authenticator;
 pub(crate) mod body;
 mod capture;
 mod edge;
@@ -36,6 +38,8 @@ mod work;
 
 pub use admit::Defined;
 pub use around::{Around, Call, Reply};
+#[cfg(feature = "mcp")]
+pub(crate) use authenticator::Authenticator;
 pub(crate) use capture::random_trace_id;
 pub use capture::{ConsoleCapture, ErrorCapture};
 pub(crate) use edge::{log_unhandled, poll_catching};

@@ -2,8 +2,10 @@
 
 use axum::Router;
 use axum::http::Request;
-use callspec::{Explorer, Options, Spec, SpecError};
+use callspec::{Explorer, Mcp, Options, Spec, SpecError};
+use serde_json::{Value, json};
 use support::http::{get, post, send};
+use support::office::{self, Office};
 
 fn mount(base: &str, explorer: Explorer) -> Result<Router, SpecError> {
     Spec::new("Test", "1").mount(base, (), Options::default().explorer(explorer))
@@ -32,18 +34,25 @@ fn links(path: &str, page: &str) -> Vec<String> {
 async fn its_links_hold_with_or_without_a_final_slash_a_base_or_a_nest() {
     let at = |base| mount(base, Explorer::default()).unwrap();
     let nested = Router::new().nest("/shop", at("/v1")).fallback(async || "the app's own");
-    for (app, base) in [(&at("/"), ""), (&at("/v1"), "/v1"), (&nested, "/shop/v1")] {
-        for path in [format!("{base}/docs"), format!("{base}/docs/")] {
+    let moved = mount("/v1", Explorer::default().path("/help/api/")).unwrap();
+    for (app, page) in [
+        (&at("/"), "/docs"),
+        (&at("/v1"), "/v1/docs"),
+        (&nested, "/shop/v1/docs"),
+        (&moved, "/v1/help/api"),
+    ] {
+        for path in [page.to_owned(), format!("{page}/")] {
             let page = get(app, &path).await;
             assert_eq!(page.headers["content-type"], "text/html; charset=utf-8");
             let links = links(&path, &page.text);
-            assert_eq!(links.len(), 5);
+            assert_eq!(links.len(), 6);
             for link in links {
                 assert!(get(app, &link).await.headers.contains_key("etag"), "{link} from {path}");
             }
         }
     }
     assert_eq!(get(&nested, "/shop/docs").await.text, "the app's own");
+    assert_eq!(get(&moved, "/v1/docs").await.status, 404);
 }
 
 #[tokio::test]
@@ -73,21 +82,26 @@ async fn it_goes_off_with_the_documents() {
 #[tokio::test]
 async fn settings_stay_text() {
     let explorer = Explorer::default().title("</title>{logo}&").logo("/a\" onerror=\"b");
-    let page = get(&mount("/v1", explorer).unwrap(), "/v1/docs").await.text;
+    let explorer = explorer.link("<b>", "/\"><i>").favicon("/\"tab").css("</style><script>");
+    let app = mount("/v1", explorer).unwrap();
+    let page = get(&app, "/v1/docs").await.text;
     assert!(page.contains("<title>&lt;/title>{logo}&amp;</title>"), "{page}");
-    assert!(page.contains(r#"<img src="/a&quot; onerror=&quot;b" alt="">"#), "{page}");
+    assert!(page.contains(r#"src="/a&quot; onerror=&quot;b" alt="">"#), "{page}");
+    assert!(page.contains(r#"<a href="/&quot;>&lt;i>">&lt;b></a>"#), "{page}");
+    assert!(page.contains(r#"<link rel="icon" href="/&quot;tab">"#), "{page}");
+    assert_eq!(get(&app, "/v1/docs/custom.css").await.text, "</style><script>\n");
 }
 
 #[tokio::test]
 async fn the_policy_allows_no_other_origin_but_that_of_the_logo() {
     for (logo, images) in [
-        ("/logo.svg", "img-src 'self' data:"),
-        ("https://example.com:8443/a;b.svg", "img-src 'self' data: https://example.com:8443"),
+        ("/logo.svg", "img-src 'self' data: blob:"),
+        ("https://example.com:8443/a;b.svg", "img-src 'self' data: blob: https://example.com:8443"),
     ] {
         let page = get(&mount("/v1", Explorer::default().logo(logo)).unwrap(), "/v1/docs").await;
         let policy = page.headers["content-security-policy"].to_str().unwrap();
         assert!(policy.starts_with("default-src 'none'; script-src 'self'; connect-src 'self';"));
-        assert!(policy.ends_with(images), "{policy}");
+        assert!(policy.contains(&format!("{images};")), "{policy}");
     }
 }
 
@@ -98,6 +112,10 @@ fn a_setting_that_cannot_work_fails_the_mount() {
         (default().accent("#fff;}"), "accent"),
         (default().accent("0f766e"), "accent"),
         (default().logo("logo.svg"), "logo"),
+        (default().dark_logo("logo.svg"), "dark_logo"),
+        (default().favicon("icon.png"), "favicon"),
+        (default().link("Run", "javascript:1"), "link"),
+        (default().path("{id}"), "path"),
         (default().logo("//example.com/logo.svg"), "logo"),
         (default().logo("javascript:1"), "logo"),
         (default().logo("https://a;script-src*/logo.svg"), "logo"),
@@ -105,4 +123,65 @@ fn a_setting_that_cannot_work_fails_the_mount() {
         let problems = mount("/v1", explorer).unwrap_err().to_string();
         assert!(problems.contains(&format!("`Explorer::{method}` was given")), "{problems}");
     }
+}
+
+#[test]
+fn it_cannot_take_the_path_of_a_document() {
+    let problems = mount("/v1", Explorer::default().path("openapi.json")).unwrap_err().to_string();
+    assert!(
+        problems.contains("the explorer and the OpenAPI document are both under"),
+        "{problems}"
+    );
+}
+
+#[tokio::test]
+async fn its_guide_has_the_mcp_endpoint_only_where_there_are_tools() {
+    let mcp = async |mcp: Mcp| {
+        let app = office::spec().mount("/v1", Office::default(), Options::default().mcp(mcp));
+        get(&app.unwrap(), "/v1/docs/facts.json").await.json()["mcp"].take()
+    };
+    let moved = mcp(Mcp::default().path("agents")).await;
+    assert_eq!(moved["path"], "agents");
+    assert_eq!(
+        moved["headers"],
+        json!({ "Authorization": "Bearer YOUR_TOKEN", "x-tenant": "YOUR_VALUE" })
+    );
+    assert_eq!(mcp(Mcp::off()).await, json!(null));
+}
+
+#[test]
+fn an_export_has_every_file_that_its_page_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let (site, options) = (folder.path().join("site"), Options::default());
+    office::spec().export_explorer("https://api.example.com:8443/a/v1/", &options, &site).unwrap();
+
+    let read = |name: &str| std::fs::read_to_string(site.join(name)).unwrap();
+    let page = read("index.html");
+    assert!(page.contains("connect-src 'self' https://api.example.com:8443;"), "{page}");
+    for link in links("/index.html", &page) {
+        assert!(site.join(&link[1..]).is_file(), "{link}");
+    }
+    let openapi: Value = read("openapi.json").parse().unwrap();
+    assert_eq!(openapi["servers"][0]["url"], "https://api.example.com:8443");
+    assert!(openapi["paths"]["/a/v1/signIn"].is_object());
+
+    let error = office::spec().export_explorer("api.example.com", &options, &site).unwrap_err();
+    assert!(error.to_string().contains("`export_explorer` was given"), "{error}");
+}
+
+#[test]
+fn it_turns_on_no_feature_of_the_user_s_own_rust_embed() {
+    let mut tree = std::process::Command::new(env!("CARGO"));
+    tree.args([
+        "tree",
+        "--offline",
+        "-p",
+        "callspec",
+        "--features",
+        "explorer",
+        "--edges",
+        "normal",
+    ]);
+    let tree = String::from_utf8(tree.output().unwrap().stdout).unwrap();
+    assert!(tree.contains("axum") && !tree.contains("rust-embed"), "{tree}");
 }

@@ -2,6 +2,8 @@
 
 mod explorer;
 mod generators;
+mod parts;
+mod prefilled;
 mod written;
 
 use callspec::{Spec, Visibility};

@@ -21,7 +21,8 @@ async fn a_tool_has_its_route_s_words_errors_hints_and_schemas() {
                 "additionalProperties": false,
             },
             "outputSchema": {
-                "title": "Booking", "type": "object", "properties": booking, "required": ["seats"],
+                "title": "Booking", "type": "object", "properties": { "seats": { "type": "integer" } },
+                "required": ["seats"],
             },
         })
     );
@@ -59,4 +60,41 @@ async fn only_routes_that_opted_in_and_are_visible_can_be_listed_or_called() {
             }
         }
     }
+}
+
+#[tokio::test]
+async fn a_route_s_own_marks_are_the_defaults_of_its_hints() {
+    #[route(auth = none, mcp, read_only)]
+    #[deprecated = "use `peek`"]
+    fn look() -> Result<(), _> {
+        Ok(())
+    }
+
+    #[route(auth = none, mcp(read_only = false), read_only, idempotent)]
+    fn peek() -> Result<(), _> {
+        Ok(())
+    }
+
+    #[allow(deprecated)]
+    let spec = Spec::new("Test", "1").route(LookRoute).route(PeekRoute);
+    let tools = tools(&spec.mount("/v1", (), Options::default()).unwrap()).await;
+    assert_eq!(tools[0]["annotations"]["readOnlyHint"], true);
+    assert_eq!(tools[0]["description"], "look\n\nDeprecated: use `peek`");
+    assert_eq!(tools[1]["annotations"], json!({ "readOnlyHint": false, "idempotentHint": true }));
+}
+
+#[tokio::test]
+async fn a_result_s_schema_has_its_structure_and_none_of_its_rules() {
+    let app = support::gallery::spec().mount("/v1", (), Options::default()).unwrap();
+    let tools = tools(&app).await;
+    let fields = |name: &str, schema: &str| {
+        tools.iter().find(|tool| tool["name"] == name).unwrap()[schema]["properties"].clone()
+    };
+    assert_eq!(fields("rules", "inputSchema")["slug"]["pattern"], "^[a-z]{2,4}$");
+    assert_eq!(fields("rules", "outputSchema")["slug"], json!({ "type": "string" }));
+    assert_eq!(fields("formats", "outputSchema")["link"], json!({ "type": "string" }));
+    assert_eq!(
+        fields("collections", "outputSchema")["by_number"],
+        json!({ "type": "object", "additionalProperties": { "type": "string" } })
+    );
 }

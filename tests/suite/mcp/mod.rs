@@ -1,9 +1,12 @@
 //! Routes as MCP tools. `tests/mcp` has the official clients and conformance scenarios.
 
+mod batches;
 mod calls;
 mod listing;
+mod mirrors;
 mod mounting;
 mod protocol;
+mod whole_call;
 
 use axum::Router;
 use axum::http::request::{Builder, Parts};

@@ -1,6 +1,6 @@
 //! Where the endpoint is, and whom it answers.
 
-use callspec::Mcp;
+use callspec::{Mcp, Scheme};
 use support::http::post;
 
 use super::*;
@@ -108,4 +108,54 @@ async fn hosts_and_origins_are_checked_and_a_refusal_names_the_option() {
             assert!(option.is_none_or(|option| answer.text.contains(&format!("`Mcp::{option}`"))));
         }
     }
+}
+
+#[test]
+fn a_tool_that_only_a_cookie_could_authenticate_fails_the_mount() {
+    struct Visitor;
+
+    impl Authenticate<()> for Visitor {
+        const SCHEMES: &'static [Scheme] = &[Scheme::Cookie("session")];
+
+        async fn authenticate(_: &str, _: &Parts, (): &()) -> Result<Option<Self>, Failure> {
+            Ok(Some(Self))
+        }
+    }
+
+    #[route(auth = Visitor, mcp)]
+    fn basket() -> Result<(), _> {
+        Ok(())
+    }
+
+    let problems = problems(Spec::new("Test", "1").route(BasketRoute), Mcp::default());
+    assert!(
+        problems.contains("basket` is a tool that only a cookie can authenticate"),
+        "{problems}"
+    );
+}
+
+#[tokio::test]
+async fn it_can_ask_for_a_good_token_from_the_first_message_on() {
+    let mcp = Mcp::default().require_auth().resource_metadata("https://example.com/meta");
+    let app = theatre(Options::default().mcp(mcp));
+    for (method, params) in
+        [("initialize", r#""protocolVersion":"2025-11-25","#), ("tools/list", "")]
+    {
+        let with = async |name, value| {
+            let (head, body) = message("2025-11-25", method, params);
+            send(&app, head.header(name, value), body).await
+        };
+        for refused in [with("x-nothing", "").await, with("authorization", "Bearer bad").await] {
+            assert_eq!(refused.parts(), (401, json!({ "error": "UNAUTHORIZED" })));
+            assert!(refused.headers["www-authenticate"].to_str().unwrap().contains("/meta"));
+        }
+        assert!(with("authorization", "Bearer good").await.json()["result"].is_object());
+    }
+}
+
+#[test]
+fn asking_for_a_token_that_no_tool_can_check_fails_the_mount() {
+    let options = Options::default().mcp(Mcp::default().require_auth());
+    let problems = support::gallery::spec().mount("/v1", (), options).unwrap_err().to_string();
+    assert!(problems.contains("`Mcp::require_auth` has nothing to check"), "{problems}");
 }

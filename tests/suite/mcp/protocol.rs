@@ -13,9 +13,12 @@ fn refusal(answer: &Answer) -> (u16, Value, Value) {
 #[tokio::test]
 async fn the_handshake_agrees_on_a_revision_and_starts_no_session() {
     let app = theatre(Options::default());
-    for (wanted, agreed) in
-        [("2025-03-26", "2025-03-26"), ("2025-06-18", "2025-06-18"), ("2031-01-01", "2025-11-25")]
-    {
+    for (wanted, agreed) in [
+        ("2025-03-26", "2025-03-26"),
+        ("2025-06-18", "2025-06-18"),
+        ("2024-11-05", "2025-11-25"),
+        ("2031-01-01", "2025-11-25"),
+    ] {
         let params = json!({ "protocolVersion": wanted, "capabilities": {} });
         let hello =
             json!({ "jsonrpc": "2.0", "id": "a", "method": "initialize", "params": params });
@@ -38,7 +41,7 @@ async fn discovery_gives_the_revisions_and_the_instructions() {
     assert_eq!(result["instructions"], "Say \"please\".");
     assert_eq!(
         result["supportedVersions"],
-        json!(["2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25", NEWEST])
+        json!(["2025-03-26", "2025-06-18", "2025-11-25", NEWEST])
     );
 }
 
@@ -62,8 +65,7 @@ async fn a_bad_message_gets_the_error_for_its_fault() {
     for (body, status, id, code) in [
         ("", 400, None, -32700),
         (r#"{"jsonrpc":"2.0","id":1,"method":"ping""#, 400, None, -32700),
-        (r#"["2.0",1,"ping"]"#, 400, None, -32600),
-        (r#"[{"jsonrpc":"2.0","id":1,"method":"ping"}]"#, 400, None, -32600),
+        ("7", 400, None, -32600),
         (r#"{"jsonrpc":"1.0","id":1,"method":"ping"}"#, 400, Some(1), -32600),
         (r#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#, 400, None, -32600),
         (r#"{"jsonrpc":"2.0","id":{},"method":"ping"}"#, 400, None, -32600),
@@ -120,7 +122,7 @@ async fn an_unknown_revision_is_refused_with_the_known_ones() {
         let answer = ask(&theatre(Options::default()), version, "tools/list", "").await;
         assert_eq!(refusal(&answer), (400, json!(1), json!(-32022)));
         let data = &answer.json()["error"]["data"];
-        assert_eq!((&data["requested"], &data["supported"][4]), (&json!(version), &json!(NEWEST)));
+        assert_eq!((&data["requested"], &data["supported"][3]), (&json!(version), &json!(NEWEST)));
     }
 }
 
