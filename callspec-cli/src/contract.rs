@@ -13,6 +13,8 @@ use serde_json::Value;
 
 #[derive(Debug)]
 pub struct Contract {
+    /// Format 2.x does not say which routes are read-only, or take an optional credential.
+    pub is_format_2: bool,
     pub info: Info,
     pub routes: BTreeMap<String, Route>,
     /// The routes of a kind that this version does not know.
@@ -97,6 +99,7 @@ impl Contract {
         let skipped = document.skipped.iter();
         let skipped = skipped.map(|(name, entry)| (name.clone(), Skipped::new(entry, document)));
         Ok(Self {
+            is_format_2: document.callspec.starts_with('2'),
             info: document.info.clone(),
             routes,
             skipped: skipped.collect(),
@@ -115,7 +118,10 @@ impl Route {
             entry.errors.iter().filter(|(code, error)| is_own(code, error, builtins))
         {
             let place = place(&format!("errors.{code}.data"));
-            errors.insert(code.clone(), Error::new(error, &place, reader)?);
+            let mut error = Error::new(error, &place, reader)?;
+            // A builtin's code also comes bare, as from a proxy.
+            error.requires_data &= builtins.get(code).is_none_or(ErrorEntry::requires_data);
+            errors.insert(code.clone(), error);
         }
         let mut read = |json, direction, part| reader.read(json, direction, &place(part));
         let (headers, events) = (entry.headers.as_ref(), entry.events.as_ref());

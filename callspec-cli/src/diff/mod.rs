@@ -1,5 +1,7 @@
 //! What has changed between two contracts, judged for clients that were built from the old one.
 
+mod calls;
+mod patterns;
 mod report;
 mod routes;
 mod rules;

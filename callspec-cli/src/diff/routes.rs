@@ -2,16 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use callspec::document::{Auth, Scope};
+use serde_json::json;
 
 use super::report::Severity::{Breaking, Safe};
 use super::report::{Change, Report, Severity};
-use super::schemas;
+use super::schemas::Comparer;
 use crate::contract::{Contract, Error, Route};
 use callspec::model::{Direction, Schema};
 
 pub fn compare(old: &Contract, new: &Contract) -> Report {
-    let mut diff = Diff { old, new, route: None, changes: Vec::new() };
+    let comparer = Comparer::new(&old.types, &new.types);
+    let mut diff = Diff { old, new, comparer, route: None, changes: Vec::new() };
     for (name, old, new) in by_name(&old.exports, &new.exports) {
         let path = format!("exports.{name}");
         match (old, new) {
@@ -58,15 +59,16 @@ pub fn by_name<'a, T>(
     names.into_iter().map(|name| (name.as_str(), old.get(name), new.get(name)))
 }
 
-struct Diff<'a> {
-    old: &'a Contract,
-    new: &'a Contract,
+pub struct Diff<'a> {
+    pub old: &'a Contract,
+    pub new: &'a Contract,
+    comparer: Comparer<'a>,
     route: Option<&'a str>,
     changes: Vec<Change>,
 }
 
 impl<'a> Diff<'a> {
-    fn note(&mut self, severity: Severity, path: &str, message: impl Into<String>) {
+    pub fn note(&mut self, severity: Severity, path: &str, message: impl Into<String>) {
         self.changes.push(Change {
             severity,
             route: self.route.map(str::to_owned),
@@ -75,38 +77,38 @@ impl<'a> Diff<'a> {
         });
     }
 
-    fn schemas(&mut self, path: &str, direction: Direction, old: &'a Schema, new: &'a Schema) {
-        let types = [&self.old.types, &self.new.types];
-        for (path, finding) in schemas::compare(types, path, old, new) {
+    pub fn schemas(&mut self, path: &str, direction: Direction, old: &'a Schema, new: &'a Schema) {
+        for (path, finding) in self.comparer.compare(path, old, new) {
             self.note(finding.effect.severity(direction), &path, finding.message);
         }
     }
 
     fn routes(&mut self, old: &'a Route, new: &'a Route) {
-        if old.path != new.path {
-            self.note(Breaking, "path", format!("moved from {} to {}", old.path, new.path));
-        }
-        match (old.auth, new.auth) {
-            (Auth::None, Auth::Bearer) => self.note(Breaking, "auth", "a token is now required"),
-            (Auth::Bearer, Auth::None) => self.note(Safe, "auth", "a token is no longer required"),
-            _ => {}
-        }
-        match (old.scope, new.scope) {
-            (Scope::Public, Scope::Private) => self.note(Safe, "scope", "now private"),
-            (Scope::Private, Scope::Public) => self.note(Safe, "scope", "now public"),
-            _ => {}
-        }
-        match (old.mcp, new.mcp) {
-            (true, false) => self.note(Breaking, "mcp", "no longer offered as a tool"),
-            (false, true) => self.note(Safe, "mcp", "now offered as a tool"),
-            _ => {}
-        }
+        self.address(old, new);
+        self.credentials(old, new);
+        self.promises(old, new);
+        self.headers(old, new);
+        self.files(old, new);
         self.schemas("input", Direction::Input, &old.input, &new.input);
-        self.schemas("output", Direction::Output, &old.output, &new.output);
+        if old.kind != new.kind {
+            self.note(
+                Breaking,
+                "kind",
+                format!("changed from {} to {}", json!(old.kind), json!(new.kind)),
+            );
+        } else {
+            self.schemas("output", Direction::Output, &old.output, &new.output);
+        }
+        if let (Some(old), Some(new)) = (&old.events, &new.events) {
+            self.schemas("events", Direction::Output, old, new);
+        }
         for (code, old, new) in by_name(&old.errors, &new.errors) {
             let path = format!("errors.{code}");
             match (old, new) {
                 (Some(old), Some(new)) => self.errors(&path, old, new),
+                (None, _) if self.old.builtins.contains_key(code) => {
+                    self.note(Safe, &path, "now has data of its own");
+                }
                 (Some(_), None) => self.note(Safe, &path, "error code removed"),
                 (None, _) => self.note(Breaking, &path, "error code added"),
             }

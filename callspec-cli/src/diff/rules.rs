@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+use super::patterns;
 use super::report::Severity;
 use callspec::model::{Bound, Direction, Numeric, Schema, Size, Text, order};
 
@@ -78,25 +79,65 @@ pub fn sizes(what: &str, old: Size, new: Size) -> Vec<Finding> {
     found
 }
 
+/// For changed rules that may be part of a client's type, which replies are held to.
+pub fn widen(findings: &mut [Finding]) {
+    for finding in findings {
+        finding.effect = Effect::new(finding.effect == Effect::Narrows, true);
+    }
+}
+
 fn listed(all: &BTreeSet<String>) -> Option<String> {
     let quoted: Vec<_> = all.iter().map(|item| format!("`{item}`")).collect();
     (!all.is_empty()).then(|| quoted.join(" and "))
 }
 
+/// The length of a `char`.
+const CHAR: Size = Size { min: 1, max: Some(1) };
+
+/// Whether a client surely holds the text as a string, and not as a `char`, `Decimal` or `Uuid`.
+pub fn is_any_string(text: &Text) -> bool {
+    text.size != CHAR
+        && text.formats.is_empty()
+        && !text.patterns.iter().any(|pattern| patterns::names_a_type(pattern))
+}
+
 pub fn texts(old: &Text, new: &Text) -> Vec<Finding> {
     let mut found = sizes("length", old.size, new.size);
+    if old.size != new.size && old.size == CHAR {
+        widen(&mut found);
+    }
+    if old.trimmed != new.trimmed {
+        // `" a"` passes a maximum of 1 only if it is trimmed, and `" "` a minimum only if it is not.
+        let has_rules = *new != Text { trimmed: new.trimmed, ..Text::default() };
+        let message = if new.trimmed { "now trimmed" } else { "no longer trimmed" };
+        found.push(Effect::of_rule(has_rules).because(message));
+    }
+    if old.number != new.number {
+        let [old, new] = [old, new].map(|text| text.number.clone().unwrap_or_default());
+        found.extend(numbers(&old, &new));
+    }
     if old.patterns != new.patterns {
-        // Whether one pattern admits all that another does cannot be told, so it is not assumed.
+        let implied = |wide: &String, by: &Text| {
+            by.patterns.iter().any(|narrow| patterns::implies(narrow, wide))
+        };
+        let narrows = !new.patterns.iter().all(|pattern| implied(pattern, old));
+        let widens = old
+            .patterns
+            .iter()
+            .any(|pattern| patterns::names_a_type(pattern) && !implied(pattern, new));
         let message = changed("pattern", listed(&old.patterns), listed(&new.patterns));
-        found.push(Effect::of_rule(!new.patterns.is_subset(&old.patterns)).because(message));
+        found.push(Effect::new(narrows, widens).because(message));
     }
     if old.formats != new.formats {
         let implied = |format: &String, by: &Text| {
             let is_address = |other: &String| other == "ipv4" || other == "ipv6";
-            by.formats.contains(format) || format == "ip" && by.formats.iter().any(is_address)
+            let plain = format.strip_prefix("idn-").unwrap_or(format);
+            by.formats.contains(format)
+                || by.formats.contains(plain)
+                || format == "ip" && by.formats.iter().any(is_address)
         };
         // A Rust client reads a `uuid` or a `date-time` into a type of its own. These stay strings.
-        let is_rule = |format: &String| format == "email" || format == "hostname";
+        let is_rule = |format: &String| format.ends_with("email") || format.ends_with("hostname");
         let narrows = !new.formats.iter().all(|format| implied(format, old));
         let widens = !old.formats.iter().all(|format| implied(format, new) || is_rule(format));
         let message = changed("format", listed(&old.formats), listed(&new.formats));
@@ -120,7 +161,12 @@ pub fn numbers(old: &Numeric, new: &Numeric) -> Vec<Finding> {
         );
         found.push(effect.because(changed("format", old.format.clone(), new.format.clone())));
     }
-    found.extend(bounds("minimum", &old.min, &new.min, Ordering::Greater));
+    let mut minimum = Vec::from_iter(bounds("minimum", &old.min, &new.min, Ordering::Greater));
+    let is_unsigned = old.format.as_ref().is_some_and(|format| format.starts_with("uint"));
+    if is_unsigned && reach(old).0 == 1.0 && reach(new).0 < 1.0 {
+        widen(&mut minimum); // It may be a `NonZeroU32`.
+    }
+    found.extend(minimum);
     found.extend(bounds("maximum", &old.max, &new.max, Ordering::Less));
     if old.multiple_of != new.multiple_of {
         let steps = |number: &Numeric| number.multiple_of.iter().map(ToString::to_string).collect();
@@ -147,6 +193,9 @@ fn capacity(number: &Numeric) -> (f64, f64) {
     match bits.map(|bits| 2_f64.powi(bits)) {
         Some(span) if format.starts_with('u') => (0.0, span - 1.0),
         Some(span) => (-span / 2.0, span / 2.0 - 1.0),
+        None if format == "float" => (f32::MIN.into(), f32::MAX.into()),
+        // It may be a `Decimal`, which has 96 bits.
+        None if format.is_empty() && !number.integer => (-(2_f64.powi(96)), 2_f64.powi(96)),
         None => (f64::NEG_INFINITY, f64::INFINITY),
     }
 }

@@ -12,37 +12,58 @@ use callspec::model::{Array, Field, Kind, Object, Schema, Types};
 /// only in the first: the number of places can double with each type.
 const MAX_WEIGHT: usize = 200;
 
-/// Lists each change with its path, which begins with `root`.
-pub fn compare<'a>(
+type Pair = (*const Schema, *const Schema);
+
+/// Compares the schemas of two contracts.
+pub struct Comparer<'a> {
     types: [&'a Types; 2],
-    root: &str,
-    old: &'a Schema,
-    new: &'a Schema,
-) -> Vec<(String, Finding)> {
-    let mut walk = Walk {
-        types,
-        queue: VecDeque::from([(root.to_owned(), old, new)]),
-        is_heavy: types[0].weight(old).max(types[1].weight(new)) > MAX_WEIGHT,
-        seen: HashSet::new(),
-        found: Vec::new(),
-    };
-    while let Some((path, old, new)) = walk.queue.pop_front() {
-        walk.schemas(&path, old, new);
+    /// The pairs that hold no change, so that a type which many routes share is compared once.
+    unchanged: HashSet<Pair>,
+}
+
+impl<'a> Comparer<'a> {
+    pub fn new(old: &'a Types, new: &'a Types) -> Self {
+        Self { types: [old, new], unchanged: HashSet::new() }
     }
-    walk.found
+
+    /// Lists each change with its path, which begins with `root`.
+    pub fn compare(
+        &mut self,
+        root: &str,
+        old: &'a Schema,
+        new: &'a Schema,
+    ) -> Vec<(String, Finding)> {
+        let mut walk = Walk {
+            types: self.types,
+            unchanged: &self.unchanged,
+            queue: VecDeque::from([(root.to_owned(), old, new)]),
+            is_heavy: self.types[0].weight(old).max(self.types[1].weight(new)) > MAX_WEIGHT,
+            seen: HashSet::new(),
+            found: Vec::new(),
+        };
+        while let Some((path, old, new)) = walk.queue.pop_front() {
+            walk.schemas(&path, old, new);
+        }
+        let Walk { seen, found, .. } = walk;
+        if found.is_empty() {
+            self.unchanged.extend(seen);
+        }
+        found
+    }
 }
 
 /// Goes breadth first, so that a change to a recursive type shows at its shortest path.
-struct Walk<'a> {
+struct Walk<'a, 'c> {
     types: [&'a Types; 2],
+    unchanged: &'c HashSet<Pair>,
     queue: VecDeque<(String, &'a Schema, &'a Schema)>,
     is_heavy: bool,
-    /// The pairs that must not be compared again.
-    seen: HashSet<(*const Schema, *const Schema)>,
+    /// The pairs that have been compared.
+    seen: HashSet<Pair>,
     found: Vec<(String, Finding)>,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Walk<'a, '_> {
     fn note(&mut self, path: &str, effect: Effect, message: impl Into<String>) {
         self.note_all(path, [effect.because(message)]);
     }
@@ -53,7 +74,7 @@ impl<'a> Walk<'a> {
 
     fn schemas(&mut self, path: &str, old: &'a Schema, new: &'a Schema) {
         let (old, new) = (Variants::of(old, self.types[0]), Variants::of(new, self.types[1]));
-        let Pairing { kept, removed, added } = variants::pair(&old.all, &new.all);
+        let Pairing { kept, removed, added } = variants::pair(&old.all, &new.all, self.types);
         let narrows = |variant: &&Schema| !new.admit(variant);
         let widens = |variant: &&Schema| !old.can_read(variant);
 
@@ -76,9 +97,10 @@ impl<'a> Walk<'a> {
             self.note(path, Effect::new(false, widens(variant)), message);
         }
         let has_choice = old.all.iter().filter(|variant| variant.kind != Kind::Null).count() > 1;
-        let may_recur = self.is_heavy || old.may_recur || new.may_recur;
+        let only_once = self.is_heavy || old.may_recur || new.may_recur;
         for (old, new) in kept {
-            if may_recur && !self.seen.insert((ptr::from_ref(old), ptr::from_ref(new))) {
+            let pair = (ptr::from_ref(old), ptr::from_ref(new));
+            if self.unchanged.contains(&pair) || !self.seen.insert(pair) && only_once {
                 continue;
             }
             match &old.kind {
@@ -109,10 +131,14 @@ impl<'a> Walk<'a> {
             old.rest.is_never() && (!new.rest.is_never() || new.prefix.len() > old.prefix.len());
         let cuts_items =
             new.rest.is_never() && (!old.rest.is_never() || old.prefix.len() > new.prefix.len());
+        // A list of one length may be a `[T; N]`, whose length a Rust client checks too.
+        let was_fixed = old.size.max == Some(old.size.min) && old.size != new.size;
         if loses_items || gains_items || cuts_items {
             let tightens = cuts_items || sizes.iter().any(|size| size.effect == Effect::Narrows);
-            let effect = Effect::new(tightens, loses_items || gains_items);
+            let effect = Effect::new(tightens, loses_items || gains_items || was_fixed);
             sizes = vec![effect.because("length of the tuple changed")];
+        } else if was_fixed {
+            rules::widen(&mut sizes);
         }
         self.note_all(path, sizes);
         match (old.unique, new.unique) {
@@ -141,7 +167,30 @@ impl<'a> Walk<'a> {
             }
         }
         self.note_all(path, rules::sizes("number of entries", old.size, new.size));
+        self.needs(path, old, new);
         self.entries(path, old, new);
+    }
+
+    fn needs(&mut self, path: &str, old: &Object, new: &Object) {
+        let sides = [(new, old, Effect::Narrows, "now"), (old, new, Effect::Widens, "no longer")];
+        for (with, without, effect, when) in sides {
+            for (key, others) in &with.needs {
+                let is_kept = |other: &&String| {
+                    without.needs.get(key).is_some_and(|all| all.contains(*other))
+                };
+                // Where `key` itself comes or goes, that is the change to list.
+                let both_have = |name: &String| {
+                    without.fields.contains_key(name) || without.entries().is_some()
+                };
+                for other in others.iter().filter(|other| both_have(key) && !is_kept(other)) {
+                    self.note(
+                        &format!("{path}.{other}"),
+                        effect,
+                        format!("{when} required with `{key}`"),
+                    );
+                }
+            }
+        }
     }
 
     fn fields(&mut self, path: String, old: &'a Field, new: &'a Field) {
@@ -161,7 +210,11 @@ impl<'a> Walk<'a> {
     fn field_removed(&mut self, path: String, field: &'a Field, new: &'a Object) {
         // A server refuses a key that it does not know, or at best does nothing with it.
         let entries = stated_entries(new);
-        self.note(&path, Effect::new(entries.is_none(), field.required), "field removed");
+        self.note(
+            &path,
+            Effect::new(entries.is_none() || new.keys.is_some(), field.required),
+            "field removed",
+        );
         if let Some(entries) = entries {
             self.queue.push_back((path, &field.schema, entries));
         }
@@ -169,7 +222,8 @@ impl<'a> Walk<'a> {
 
     fn field_added(&mut self, path: String, field: &'a Field, old: &'a Object) {
         let message = if field.required { "required field added" } else { "optional field added" };
-        self.note(&path, Effect::of_rule(field.required), message);
+        let is_new_key = old.keys.is_some() || may_be_keyed_by_enum(old);
+        self.note(&path, Effect::new(field.required, is_new_key), message);
         // To an old client, the new field is one more entry of the map.
         if let Some(entries) = stated_entries(old) {
             self.queue.push_back((path, entries, &field.schema));
@@ -181,7 +235,8 @@ impl<'a> Walk<'a> {
         match (is_closed(old), is_closed(new)) {
             (false, true) => return self.note(path, Effect::Narrows, "other keys are now refused"),
             (true, false) => {
-                return self.note(path, Effect::Harmless, "other keys are now allowed");
+                let effect = Effect::new(false, may_be_keyed_by_enum(old));
+                return self.note(path, effect, "other keys are now allowed");
             }
             (true, true) => return,
             (false, false) => {}
@@ -197,6 +252,14 @@ impl<'a> Walk<'a> {
             (Some(old), Some(new)) => self.queue.push_back((format!("{path}(keys)"), old, new)),
         }
     }
+}
+
+/// A map whose keys are an enum is written as a closed object with an optional field for each.
+fn may_be_keyed_by_enum(object: &Object) -> bool {
+    let first = object.fields.values().next();
+    first.is_some_and(|field| !field.required)
+        && object.fields.values().all(|field| Some(field) == first)
+        && object.rest.as_ref().is_some_and(Schema::is_never)
 }
 
 fn stated_entries(object: &Object) -> Option<&Schema> {

@@ -9,6 +9,7 @@ use std::mem::discriminant;
 
 use serde_json::Value;
 
+use super::rules;
 use callspec::model::{Bound, Kind, Object, Schema, Types, order};
 
 /// Leftovers are each held against all the others, which is not worth it beyond this many pairs.
@@ -28,10 +29,10 @@ impl<'a> Variants<'a> {
         Self { all: types.alternatives(schema), may_recur }
     }
 
-    /// Whether a client that knows these variants can read `other`. It checks no length or pattern.
+    /// Whether a client that knows these variants can read `other`. It checks no mere rule.
     pub fn can_read(&self, other: &Schema) -> bool {
         let is_text =
-            |own: &&Schema| matches!(&own.kind, Kind::String(text) if text.formats.is_empty());
+            |own: &&Schema| matches!(&own.kind, Kind::String(text) if rules::is_any_string(text));
         let is_word = matches!(other.kind, Kind::Literal(Value::String(_)));
         is_word && self.all.iter().any(is_text) || self.admit(other)
     }
@@ -72,7 +73,7 @@ pub struct Pairing<'a> {
     pub added: Vec<&'a Schema>,
 }
 
-pub fn pair<'a>(old: &[&'a Schema], new: &[&'a Schema]) -> Pairing<'a> {
+pub fn pair<'a>(old: &[&'a Schema], new: &[&'a Schema], types: [&Types; 2]) -> Pairing<'a> {
     let mut pairing = Pairing { kept: Vec::new(), removed: old.to_vec(), added: new.to_vec() };
     // A lone struct is the same struct, however much of it has changed.
     if let ([old], [new]) = (old, new)
@@ -80,7 +81,7 @@ pub fn pair<'a>(old: &[&'a Schema], new: &[&'a Schema]) -> Pairing<'a> {
     {
         return Pairing { kept: vec![(old, new)], ..Pairing::default() };
     }
-    pairing.pair_by_outline();
+    pairing.pair_by_outline(types);
     if pairing.removed.len() * pairing.added.len() <= MAX_TRIALS {
         pairing.pair_by_likeness();
     }
@@ -88,7 +89,7 @@ pub fn pair<'a>(old: &[&'a Schema], new: &[&'a Schema]) -> Pairing<'a> {
 }
 
 impl Pairing<'_> {
-    fn pair_by_outline(&mut self) {
+    fn pair_by_outline(&mut self, types: [&Types; 2]) {
         let mut waiting = HashMap::<_, VecDeque<usize>>::new();
         for (index, new) in self.added.iter().enumerate() {
             waiting.entry(outline(new)).or_default().push_back(index);
@@ -99,7 +100,10 @@ impl Pairing<'_> {
                 return true;
             };
             // Among lookalikes, an untouched variant is found even if the order has changed.
-            let same = alike.iter().take(16).position(|index| self.added[*index].kind == old.kind);
+            let same = alike
+                .iter()
+                .take(16)
+                .position(|index| looks_the_same(old, self.added[*index], types));
             let Some(index) = alike.remove(same.unwrap_or(0)) else {
                 return true;
             };
@@ -129,6 +133,17 @@ impl Pairing<'_> {
             false
         });
     }
+}
+
+/// Whether two schemas are equal, with named types going by their names, as their ids differ.
+fn looks_the_same(old: &Schema, new: &Schema, types: [&Types; 2]) -> bool {
+    old.descendants().zip(new.descendants()).all(|(old, new)| match (&old.kind, &new.kind) {
+        (Kind::Named(old), Kind::Named(new)) => types[0][*old].name == types[1][*new].name,
+        (Kind::Object(old), Kind::Object(new)) => old.fields.keys().eq(new.fields.keys()),
+        (Kind::Array(old), Kind::Array(new)) => old.size == new.size,
+        (Kind::Union(old), Kind::Union(new)) => old.len() == new.len(),
+        (old, new) => old == new,
+    })
 }
 
 /// How many fields two objects share, unless they are plainly different variants.

@@ -133,3 +133,45 @@ fn a_rule_that_cannot_be_judged_is_taken_to_break() {
     assert_breaks(of_type("string"), not("a"), INPUT, OUTPUT);
     assert_breaks(not("a"), not("b"), BOTH, BOTH);
 }
+
+#[test]
+fn rules_that_may_be_part_of_a_rust_type_bind_replies_too() {
+    let array = |n| json!({"type": "array", "items": true, "minItems": n, "maxItems": n});
+    assert_breaks(array(3), array(4), BOTH, BOTH);
+    assert_breaks(array(3), json!({"type": "array", "items": true}), OUTPUT, INPUT);
+    let from = |min| integer(json!({"format": "uint32", "minimum": min}));
+    assert_breaks(from(1), from(0), OUTPUT, INPUT);
+    assert_breaks(from(5), from(1), NOBODY, INPUT);
+    assert_breaks(
+        string(json!({"minLength": 1, "maxLength": 1})),
+        of_type("string"),
+        OUTPUT,
+        INPUT,
+    );
+    let decimal = string(json!({"pattern": r"^-?\d+(\.\d+)?$"}));
+    assert_breaks(decimal.clone(), of_type("string"), OUTPUT, INPUT);
+    assert_breaks(string(json!({"pattern": r"^\d+$"})), decimal, OUTPUT, INPUT);
+    assert_breaks(
+        closed(json!({"red?": true})),
+        closed(json!({"red?": true, "blue?": true})),
+        OUTPUT,
+        INPUT,
+    );
+    let keyed = |keys| json!({"type": "object", "propertyNames": keys});
+    assert_breaks(keyed(json!({"enum": ["a"]})), keyed(json!({"enum": ["a", "b"]})), OUTPUT, INPUT);
+    assert_breaks(keyed(string(json!({"format": "uuid"}))), of_type("object"), OUTPUT, INPUT);
+}
+
+#[test]
+fn trimming_bounds_on_text_and_fields_that_need_each_other() {
+    let filled = |trims| string(json!({"minLength": 1, "x-trim": trims}));
+    assert_breaks(filled(false), filled(true), INPUT, INPUT);
+    assert_breaks(of_type("string"), string(json!({"minimum": 1})), INPUT, NOBODY);
+    let pair = open(json!({"a?": true, "b?": true}));
+    assert_breaks(
+        pair.clone(),
+        with(pair, json!({"dependentRequired": {"a": ["b"]}})),
+        INPUT,
+        OUTPUT,
+    );
+}

@@ -5,6 +5,7 @@ use serde_json::{Map, Value, json};
 use crate::support::{Folder, changes, client, document, of_type, open, with};
 
 const SHOP_2: &str = include_str!("../fixtures/shop-2.0.callspec.json");
+const SHOP_3: &str = include_str!("../fixtures/shop-3.0.callspec.json");
 
 fn refer(index: usize) -> Value {
     json!({"$ref": format!("#/$defs/T{index}")})
@@ -100,4 +101,19 @@ fn the_shop_in_format_2_gives_a_client() {
         assert!(client.contains(&format!("\n  {name}(input")), "{name}");
     }
     assert!(client.contains("code: \"ORDER_CLOSED\";"));
+}
+
+#[test]
+fn the_same_routes_in_formats_2_and_3_are_no_change_and_have_the_same_types() {
+    let [old, new] = [SHOP_2, SHOP_3].map(|text| serde_json::from_str::<Value>(text).unwrap());
+    assert_eq!([&old["callspec"], &new["callspec"]], ["2.0", "3.0"]);
+    assert_eq!(changes(&old, &new), [""; 0]);
+    assert_eq!(changes(&new, &old), [""; 0]);
+
+    let exports = |document| {
+        let client = client(document);
+        let lines = client.lines().filter(|line| line.starts_with("export "));
+        lines.map(str::to_owned).collect::<Vec<_>>()
+    };
+    assert_eq!(exports(old), exports(new));
 }

@@ -2,6 +2,7 @@
 //! in `tests/typescript` at the root of the repository.
 
 mod diff;
+mod diff_calls;
 mod diff_rules;
 mod formats;
 mod generate;

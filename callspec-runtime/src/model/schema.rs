@@ -49,7 +49,7 @@ pub struct Notes {
     pub patch: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Numeric {
     pub integer: bool,
     /// The machine type, such as `uint32`.
