@@ -113,7 +113,9 @@ test("the client of a random document loads, and all its schemas can be used", a
 });
 
 test("a client compiles for a browser alone, for Node alone, and into declarations", () => {
-  const files = ["kinds", "awkward"].map((name) => join(HERE, "generated", `${name}.ts`));
+  const files = ["kinds", "awkward", "office", "office-queries"].map((name) =>
+    join(HERE, "generated", `${name}.ts`),
+  );
   const browser = { target: "es2020", lib: ["es2020", "dom"], types: [] };
   assert.equal(compile("typescript-7", files, browser), "");
   const node = { lib: ["es2022"], module: "nodenext", moduleResolution: "nodenext" };
@@ -125,4 +127,27 @@ test("a bundle holds zod only if it uses the schemas", () => {
   const file = join(HERE, "generated/kinds.ts");
   const holdsZod = (names: string): boolean => bundle(file, names).includes("ZodError");
   assert.deepEqual([holdsZod("ApiClient"), holdsZod("ApiClient, schemas")], [false, true]);
+});
+
+test("a type that holds the one below it twice, 30 deep, compiles and loads", async () => {
+  const below = (level: number): object => ({ $ref: `#/$defs/T${level - 1}` });
+  const $defs: Record<string, object> = { T0: { type: "string" } };
+  for (let level = 1; level <= 30; level++) {
+    $defs[`T${level}`] = { type: "object", properties: { l: below(level), r: below(level) } };
+  }
+  const a = { name: "a", path: "/a", method: "POST", auth: "none", input: below(31), output: true };
+  const document = {
+    callspec: "3.0",
+    info: { title: "Tower", version: "1" },
+    routes: { a },
+    $defs,
+  };
+  const folder = scratch();
+  const file = generateFrom(document, folder, "tower");
+  const emit = { noEmit: false, declaration: true, rootDir: folder, outDir: scratch() };
+  assert.equal(compile("typescript-7", [file], emit), "");
+  const { schemas } = (await import(pathToFileURL(file).href)) as {
+    schemas: { aInput: z.ZodType };
+  };
+  assert.deepEqual(schemas.aInput.safeParse({ l: { r: 1 } }).error?.issues[0]?.path, ["l", "r"]);
 });

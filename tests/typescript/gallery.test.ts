@@ -13,8 +13,9 @@ import type { JsonSchema } from "./support/values.js";
 const { baseUrl, stop } = await startGallery();
 after(stop);
 const client = new ApiClient({ baseUrl });
-const { routes } = (await (await fetch(`${baseUrl}/callspec.json`)).json()) as {
+const { routes, $defs } = (await (await fetch(`${baseUrl}/callspec.json`)).json()) as {
   routes: Record<string, { input: JsonSchema }>;
+  $defs: Record<string, JsonSchema>;
 };
 
 type Echo = Exclude<keyof ApiClient, "wideOutput" | "wideError">;
@@ -123,7 +124,7 @@ for (const name of Object.keys(SAMPLES) as Echo[]) {
   });
 
   test(`zod and the server agree on random inputs for ${name}`, async () => {
-    const values = new Values(new Random(7), routes[name]?.input ?? assert.fail());
+    const values = new Values(new Random(7), { ...(routes[name]?.input ?? assert.fail()), $defs });
     const verdicts = new Set<boolean>();
     for (let round = 0; round < 200; round++) {
       const input = values.next();

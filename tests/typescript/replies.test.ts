@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { ApiClient } from "./generated/kinds.js";
 import { NotesClient, schemas as notes } from "./generated/peer.js";
 import type { NoteColor } from "./generated/peer.js";
-import { codeOf, replying } from "./support/fake.js";
+import { codeOf, inPieces, replying } from "./support/fake.js";
 
 const given = (body: string, status?: number): ApiClient => new ApiClient(replying(body, status));
 
@@ -74,4 +74,9 @@ test("a document from the TypeScript tool gives a working client", async () => {
   assert.equal(codeOf(await stale.search_notes({ query: "a" })), "INDEX_STALE");
   assert.equal(notes.searchNotesInput.safeParse({ query: "" }).success, false);
   assert.equal(notes.noteColor.parse("red") satisfies NoteColor, "red");
+});
+
+test("a success that is not UTF-8 is not passed on as another text", async () => {
+  const bytes = Buffer.from('{"tags":["\xe9"]}', "latin1");
+  assert.equal(codeOf(await new ApiClient(inPieces([bytes], {})).store()), "UNKNOWN_ERROR");
 });

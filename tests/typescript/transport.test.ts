@@ -1,12 +1,13 @@
 // How a call goes out, and what becomes of it when no reply comes back.
 
 import assert from "node:assert/strict";
+import { getEventListeners } from "node:events";
 import { createServer } from "node:net";
 import type { AddressInfo } from "node:net";
 import { test } from "node:test";
 import { ApiClient } from "./generated/kinds.js";
 import type { PingResult } from "./generated/kinds.js";
-import { codeOf, replying, serve } from "./support/fake.js";
+import { codeOf, endless, inPieces, replying, serve } from "./support/fake.js";
 
 function networkError(result: PingResult): { message: string; name?: string } {
   assert.ok(!result.ok && result.code === "NETWORK_ERROR", JSON.stringify(result));
@@ -92,4 +93,43 @@ test("a redirect is not followed, and nothing is tried twice", async (context) =
   assert.equal(codeOf(await client.ping()), "UNKNOWN_ERROR");
   assert.equal(codeOf(await client.ping()), "SERVICE_UNAVAILABLE");
   assert.equal(requests, 2);
+});
+
+test("two signals need no AbortSignal.any, and keep no listener", async (context) => {
+  context.mock.method(AbortSignal, "any", () => assert.fail("not in this runtime"));
+  const [shared, own] = [new AbortController().signal, new AbortController().signal];
+  const client = new ApiClient({ ...replying("null"), fetchOptions: { signal: shared } });
+  assert.equal(codeOf(await client.ping({}, own)), "ok");
+  assert.deepEqual(getEventListeners(shared, "abort"), []);
+});
+
+test("a method works apart from its client, and a subclass can override it", async () => {
+  class Counting extends ApiClient {
+    calls = 0;
+    override ping(): Promise<PingResult> {
+      this.calls++;
+      return super.ping();
+    }
+  }
+  const client = new Counting(replying("null"));
+  const ping = Reflect.get(client, "ping");
+  assert.deepEqual([await ping(), client.calls], [{ ok: true, value: null }, 1]);
+});
+
+test("a reply over the limit is an unknown error, and is not read to its end", async () => {
+  const result = await new ApiClient(inPieces(endless("", " ".repeat(1 << 20)), {})).ping();
+  assert.ok(!result.ok && result.code === "UNKNOWN_ERROR");
+  assert.equal(result.data.body, "over the limit of 33554432 bytes");
+  for (const [replyLimit, code] of [
+    [4, "ok"],
+    [3, "UNKNOWN_ERROR"],
+  ] as const) {
+    assert.equal(codeOf(await new ApiClient({ ...replying("null"), replyLimit }).ping()), code);
+  }
+});
+
+test("a fetch without streams works", async () => {
+  const response = { ok: true, status: 200, text: () => Promise.resolve("null") } as Response;
+  const client = new ApiClient({ baseUrl: "", fetch: () => Promise.resolve(response) });
+  assert.deepEqual(await client.ping(), { ok: true, value: null });
 });

@@ -5,6 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as z from "zod";
+import { ApiClient as NotesClient } from "./generated/notes.js";
 import { ApiClient, normalizeClientErrorBody } from "./generated/signup.js";
 import { serve } from "./support/fake.js";
 import { ROOT } from "./support/tool.js";
@@ -78,4 +79,27 @@ test("a code or phrase that every object has as a member is not found in the tab
   for (const body of ['{"error":"constructor"}', '{"error":"__proto__"}', "constructor"]) {
     assert.equal(normalizeClientErrorBody(400, body).code, "UNKNOWN_ERROR");
   }
+});
+
+const peerFile = readFileSync(join(ROOT, "tests/vectors/peer-results.json"), "utf8");
+const peer = JSON.parse(peerFile) as { cases: (Vector & { route: keyof NotesClient })[] };
+
+for (const { name, route, status, body, expect } of peer.cases) {
+  test(`from callspec for TypeScript: ${name}`, async (context) => {
+    const baseUrl = await serve(context, (_request, response) =>
+      response.writeHead(status).end(body),
+    );
+    const result = await new NotesClient({ baseUrl })[route]({ id: "n1" });
+    if (result.ok) assert.deepEqual(result.value, expect.value);
+    else if (result.code === "UNKNOWN_ERROR") assert.equal(result.code, expect.code);
+    else assert.deepEqual(result, { ok: false, status, ...expect });
+  });
+}
+
+test("the data that a route gives a builtin's code is typed", async (context) => {
+  const baseUrl = await serve(context, (_request, response) =>
+    response.writeHead(409).end('{"error":"CONFLICT","data":{"holder":"ada"}}'),
+  );
+  const result = await new NotesClient({ baseUrl }).rename({ id: "n1" });
+  assert.equal(!result.ok && result.code === "CONFLICT" && result.data?.holder, "ada");
 });

@@ -4,7 +4,10 @@
 //! checked, and as a zod schema for forms. Calls need no zod, so a bundler leaves it out of any
 //! program that does not use `schemas`.
 
+mod class;
+mod mock;
 mod names;
+mod query;
 mod reserved;
 mod runtime;
 mod sections;
@@ -15,4 +18,5 @@ mod types;
 mod values;
 mod zod;
 
+pub use query::generate_queries;
 pub use sections::generate;

@@ -7,6 +7,7 @@ use super::syntax::is_identifier;
 use super::types::TypePrinter;
 use crate::contract::Contract;
 use crate::print::{Forms, Scope, camel, pascal};
+use callspec::document::RouteKind;
 use callspec::model::{Kind, Schema, TypeId};
 
 /// An exported name, and the one that it has inside the file.
@@ -26,11 +27,19 @@ pub struct RouteNames {
     pub output: Export,
     pub error: Export,
     pub result: Export,
+    pub headers: Option<Export>,
+    pub files: Option<Export>,
+    /// The event and the step of a stream.
+    pub stream: Option<(Export, Export)>,
+    /// The constant that describes the route to the runtime.
+    pub constant: String,
 }
 
 #[derive(Debug)]
 pub struct Names<'c> {
     pub class: Export,
+    /// The type of the class's methods, without its private field.
+    pub interface: Export,
     pub routes: BTreeMap<&'c str, RouteNames>,
     pub exports: BTreeMap<&'c str, Export>,
     pub forms: Forms,
@@ -60,12 +69,21 @@ impl<'c> Names<'c> {
         for (name, method) in method_names(contract) {
             let route = &contract.routes[name];
             let stem = stems.claim(&pascal(name));
+            let headers = route.headers.as_ref();
+            let events = route.events.as_ref().filter(|_| route.kind == RouteKind::Stream);
             let names = RouteNames {
                 method,
                 input: namer.alias(&format!("{stem}Input"), &route.input),
                 output: namer.alias(&format!("{stem}Output"), &route.output),
                 error: namer.export(&format!("{stem}Error")),
                 result: namer.export(&format!("{stem}Result")),
+                headers: headers.map(|schema| namer.alias(&format!("{stem}Headers"), schema)),
+                files: (!route.files.is_empty()).then(|| namer.export(&format!("{stem}Files"))),
+                stream: events.map(|schema| {
+                    let event = namer.alias(&format!("{stem}Event"), schema);
+                    (event, namer.export(&format!("{stem}Step")))
+                }),
+                constant: namer.module.claim(&(camel(name) + "Route")),
             };
             routes.insert(name, names);
         }
@@ -74,7 +92,8 @@ impl<'c> Names<'c> {
             exports.map(|(name, schema)| (&**name, namer.alias(&type_name(name), schema)));
         let exports = exports.collect();
         let types = forms.name(types, type_name, |wanted, form| namer.try_name(wanted, form));
-        Self { class, routes, exports, types, forms }
+        let interface = namer.export(&format!("{}Interface", class.name));
+        Self { class, interface, routes, exports, types, forms }
     }
 
     pub fn of(&self, id: TypeId) -> &Export {
@@ -135,8 +154,8 @@ fn type_name(title: &str) -> String {
 
 /// Each route with its method, beginning with the routes whose names can be kept.
 fn method_names(contract: &Contract) -> Vec<(&str, String)> {
-    // With a `then`, `await` would take the client for a promise.
-    let mut members = Scope::new(OBJECT_MEMBERS.into_iter().chain(["then", "toJSON"]));
+    // With a `then`, `await` would take the client for a promise. `$key` is in `Queries`.
+    let mut members = Scope::new(OBJECT_MEMBERS.into_iter().chain(["then", "toJSON", "$key"]));
     let mut names: Vec<_> = contract.routes.keys().map(String::as_str).collect();
     names.sort_by_key(|name| !is_identifier(name) || members.has(name));
     let methods = names.into_iter().map(|name| {

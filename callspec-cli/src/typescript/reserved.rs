@@ -45,10 +45,21 @@ impl FromStr for ClassName {
 
 /// What every client exports.
 pub fn of_exports() -> Scope {
-    Scope::new(runtime::exports().chain(tables::EXPORTS).chain(["schemas"]))
+    Scope::new(runtime::exports().chain(tables::EXPORTS).chain([
+        "schemas",
+        "mockFetch",
+        "MockRoutes",
+    ]))
 }
 
 /// What a declaration at the top of a client must not hide.
 pub fn of_module() -> Scope {
-    Scope::new(runtime::names().chain(["schemas", "builders"]))
+    Scope::new(runtime::names().chain([
+        "schemas",
+        "builders",
+        "mockFetch",
+        "Pick",
+        "Exclude",
+        "AsyncGenerator",
+    ]))
 }

@@ -36,7 +36,7 @@ pub fn error(code: &str, error: &Error, refer: Refer<'_>) -> String {
 }
 
 /// TypeScript takes the expected type of a key such as `constructor` from `Object`, not the record.
-fn record_entry(key: &str, value: &str, ty: &str) -> String {
+pub fn record_entry(key: &str, value: &str, ty: &str) -> String {
     if OBJECT_MEMBERS.contains(&key) {
         property(key, &format!("{value} as {ty}"))
     } else {

@@ -98,14 +98,14 @@ pub fn notes(notes: &Notes) -> String {
     comment_with_tags(&notes.description, &tags)
 }
 
-fn comment_with_tags(text: &str, tags: &[String]) -> String {
+pub fn comment_with_tags(text: &str, tags: &[String]) -> String {
+    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
     let lines = text.trim().lines().map(|line| {
-        let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
         let line = line.replace(is_break, " ");
         // At the start of a line, `@ts-ignore` or `@internal` would be an order to the compiler.
         if line.trim_start().starts_with('@') { line.replacen('@', "\\@", 1) } else { line }
     });
-    let lines = lines.chain(tags.iter().cloned());
+    let lines = lines.chain(tags.iter().map(|tag| tag.replace(is_break, " ")));
     let lines: Vec<_> = lines.map(|line| line.trim_end().replace("*/", "*\\/")).collect();
     match lines.as_slice() {
         [] => String::new(),
@@ -119,4 +119,9 @@ fn comment_with_tags(text: &str, tags: &[String]) -> String {
 
 fn spaced_star(line: &str) -> String {
     if line.is_empty() { " *\n".to_owned() } else { format!(" * {line}\n") }
+}
+
+/// The line that begins a section of a file.
+pub fn heading(title: &str) -> String {
+    format!("// {:-<97}", format!("--- {title} "))
 }

@@ -1,10 +1,11 @@
 //! Schemas as TypeScript types.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use super::syntax::{self, fit_one_line, indent, spaced};
 use crate::contract::Error;
 use crate::print::Refer;
+use callspec::document::FileEntry;
 use callspec::model::{Array, Kind, Notes, Object, Schema};
 
 #[derive(Clone, Copy)]
@@ -113,6 +114,20 @@ impl<'a> TypePrinter<'a> {
         }
         braces(members)
     }
+}
+
+/// The files of an upload. `ArrayLike` lets the `files` of an `<input>` be passed as they are.
+pub fn files(files: &BTreeMap<String, FileEntry>) -> String {
+    let members = files.iter().map(|(name, file)| {
+        let (name, ty) =
+            (syntax::key(name), if file.multiple { "ArrayLike<Blob>" } else { "Blob" });
+        if file.required {
+            format!("{name}: {ty}")
+        } else {
+            format!("{name}?: {ty} | null | undefined")
+        }
+    });
+    braces(members.collect())
 }
 
 fn braces(members: Vec<String>) -> String {

@@ -22,18 +22,22 @@ pub struct ZodPrinter<'a> {
 
 impl ZodPrinter<'_> {
     pub fn print(self, schema: &Schema) -> String {
-        match &schema.kind {
+        let zod = match &schema.kind {
             Kind::Any => "z.unknown()".to_owned(),
             Kind::Never => "z.never()".to_owned(),
             Kind::Null => "z.null()".to_owned(),
             Kind::Boolean => "z.boolean()".to_owned(),
             Kind::Literal(value) => format!("z.literal({})", syntax::literal(value)),
-            Kind::Number(number) => print_number(number),
+            Kind::Number(number) => self.number(number),
             Kind::String(text) => self.text(text),
             Kind::Array(array) => self.array(array),
             Kind::Object(object) => self.object(object),
             Kind::Union(options) => self.union(options),
             Kind::Named(id) => (self.refer)(*id),
+        };
+        match &schema.notes.message {
+            Some(message) => zod + &self.check("message", &syntax::string(message)),
+            None => zod,
         }
     }
 
@@ -47,12 +51,39 @@ impl ZodPrinter<'_> {
     }
 
     fn text(self, text: &Text) -> String {
-        let mut zod = format!("z.string(){}", lengths(text.size));
+        let trim = if text.trimmed { self.check("trim", "") } else { String::new() };
+        let mut zod = format!("z.string(){trim}{}", lengths(text.size));
         for pattern in &text.patterns {
             zod += &format!(".regex({})", self.rule("pattern", &syntax::string(pattern)));
         }
         for format in text.formats.iter().filter(|name| runtime::knows_format(name)) {
             zod += &self.check("format", &syntax::string(format));
+        }
+        if let Some(number) = &text.number {
+            for (relation, bound) in bounds(number) {
+                zod += &self.check("decimal", &format!("\"{relation}\", \"{}\"", bound.value));
+            }
+            for step in &number.multiple_of {
+                zod += &self.check("decimal", &format!("\"multipleOf\", \"{step}\""));
+            }
+        }
+        zod
+    }
+
+    fn number(self, number: &Numeric) -> String {
+        let mut zod = if number.integer { "z.int()" } else { "z.number()" }.to_owned();
+        for (relation, Bound { value, exclusive }) in bounds(number) {
+            let sign = if matches!(relation, "min" | "gt") { -1.0 } else { 1.0 };
+            // `z.int()` already stops at 2^53, and a bound beyond it could not be written exactly.
+            if !number.integer || value.as_f64().is_some_and(|n| n * sign <= MAX_SAFE_INTEGER) {
+                zod += &format!(".{relation}({value})");
+            }
+            if *exclusive && number.format.as_deref() == Some("float") {
+                zod += &self.check("apartAsFloat", &value.to_string());
+            }
+        }
+        for step in &number.multiple_of {
+            zod += &format!(".multipleOf({step})");
         }
         zod
     }
@@ -105,6 +136,10 @@ impl ZodPrinter<'_> {
             }
             zod += &self.check("keys", &arguments);
         }
+        for (key, others) in &object.needs {
+            let others = syntax::array(others.iter().map(|other| syntax::string(other)));
+            zod += &self.check("needs", &format!("{}, {others}", syntax::string(key)));
+        }
         match (object.size.min, object.size.max) {
             (0, None) => zod,
             (min, None) => zod + &self.check("entryCount", &min.to_string()),
@@ -156,21 +191,8 @@ fn lengths(Size { min, max }: Size) -> String {
     }
 }
 
-fn print_number(number: &Numeric) -> String {
-    let mut zod = if number.integer { "z.int()" } else { "z.number()" }.to_owned();
-    let sides = [(&number.min, -1.0, "min", "gt"), (&number.max, 1.0, "max", "lt")];
-    for (bound, sign, inclusive_method, exclusive_method) in sides {
-        let Some(Bound { value, exclusive }) = bound else {
-            continue;
-        };
-        // `z.int()` already stops at 2^53, and a bound beyond it could not be written exactly.
-        if !number.integer || value.as_f64().is_some_and(|n| n * sign <= MAX_SAFE_INTEGER) {
-            let method = if *exclusive { exclusive_method } else { inclusive_method };
-            zod += &format!(".{method}({value})");
-        }
-    }
-    for step in &number.multiple_of {
-        zod += &format!(".multipleOf({step})");
-    }
-    zod
+/// Each bound, with the name of zod's method for it.
+fn bounds(number: &Numeric) -> impl Iterator<Item = (&'static str, &Bound)> {
+    let min = number.min.iter().map(|bound| (if bound.exclusive { "gt" } else { "min" }, bound));
+    min.chain(number.max.iter().map(|bound| (if bound.exclusive { "lt" } else { "max" }, bound)))
 }

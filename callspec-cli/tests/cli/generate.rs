@@ -127,3 +127,32 @@ fn the_class_can_have_any_name_that_is_free() {
     run("class").failed(2, "not a TypeScript identifier");
     run("ClientConfig").failed(2, "exports something else");
 }
+
+#[test]
+fn the_file_for_tanstack_query_imports_the_client_from_where_it_is() {
+    let folder = Folder::new();
+    folder.write("callspec.json", SIGNUP);
+    let run = |client, queries, more: &[&str]| {
+        folder.run(&[&[".", "--output", client, "--tanstack-query", queries], more].concat())
+    };
+    run("src/api.ts", "src/queries.ts", &["--check"]).failed(1, "queries.ts is missing");
+    let places = [
+        ("src/api.ts", "src/queries.ts", "./api.js"),
+        ("src/api.mts", "src/data/queries.ts", "../api.mjs"),
+        ("src/../lib/api.ts", "./queries.ts", "./lib/api.js"),
+    ];
+    for (client, queries, import) in places {
+        run(client, queries, &[]).succeeded();
+        run(client, queries, &["--check"]).succeeded();
+        assert!(folder.read(queries).contains(&format!(" from \"{import}\";")), "{queries}");
+    }
+    run("api.ts", "./api.ts", &[]).failed(2, "must be two files");
+    run("api.ts", "callspec.json", &[]).failed(2, "is the source");
+}
+
+#[test]
+fn the_note_of_a_deprecated_route_stays_a_comment() {
+    let route = json!({"deprecated": true, "deprecationNote": "use b */\n@internal"});
+    let client = client(document(json!({"a": route})));
+    assert!(client.contains("/** @deprecated use b *\\/ \\@internal */\n  a(input"), "{client}");
+}

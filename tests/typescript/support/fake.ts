@@ -36,3 +36,31 @@ export async function serve(context: TestContext, listener: RequestListener): Pr
 export function codeOf(result: { ok: true } | { ok: false; code: string }): string {
   return result.ok ? "ok" : result.code;
 }
+
+/** A client's configuration under which every reply comes in these pieces. */
+export function inPieces(pieces: Iterable<Uint8Array>, init: ResponseInit): Omit<Fake, "requests"> {
+  const fetch: Fake["fetch"] = () => {
+    const rest = pieces[Symbol.iterator]();
+    const body = new ReadableStream<Uint8Array>({
+      pull(controller) {
+        const next = rest.next();
+        if (next.done) controller.close();
+        else controller.enqueue(next.value);
+      },
+    });
+    return Promise.resolve(new Response(body, init));
+  };
+  return { baseUrl: "/v1", fetch };
+}
+
+/** The bytes of `first`, and then those of `again` without end. */
+export function* endless(first: string, again: string): Generator<Uint8Array> {
+  yield Buffer.from(first);
+  for (const bytes = Buffer.from(again); ;) yield bytes;
+}
+
+export async function collect<Item>(items: AsyncIterable<Item>): Promise<Item[]> {
+  const all = [];
+  for await (const item of items) all.push(item);
+  return all;
+}

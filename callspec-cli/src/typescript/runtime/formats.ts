@@ -2,7 +2,7 @@
 // follow the server, so that a form refuses what the server would and nothing else.
 
 function isDate(text: string): boolean {
-  const match = /^(\d{4})-(\d\d)-(\d\d)$/.exec(text);
+  const match = /^(\d{4}|[+-]\d{4,6})-(\d\d)-(\d\d)$/.exec(text);
   if (match === null) return false;
   const [year = 0, month = 0, day = 0] = match.slice(1).map(Number);
   const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
@@ -11,26 +11,29 @@ function isDate(text: string): boolean {
 }
 
 function isTime(text: string): boolean {
-  const match = /^(\d\d):([0-5]\d):([0-5]\d|60)(?:\.\d+)?(?:z|([+-])(\d\d):([0-5]\d))$/i.exec(text);
-  if (match === null) return false;
-  const [, hour, minute, second, sign, zoneHour = "0", zoneMinute = "0"] = match;
-  if (Number(hour) > 23 || Number(zoneHour) > 23) return false;
-  // A leap second comes only in the last minute of a day in UTC.
-  const zone = (Number(zoneHour) * 60 + Number(zoneMinute)) * (sign === "-" ? -1 : 1);
-  return second !== "60" || (Number(hour) * 60 + Number(minute) - zone + 1) % 1440 === 0;
+  const time = /^([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?(z|[+-]([01]\d|2[0-3]):[0-5]\d)$/i;
+  return time.test(text);
+}
+
+/** A time with no zone, whose seconds a browser's form leaves out. */
+function isLocalTime(text: string): boolean {
+  return /^([01]\d|2[0-3]):[0-5]\d(:([0-5]\d|60)(\.\d+)?)?$/.test(text);
 }
 
 function isDateTime(text: string): boolean {
-  return /^.{10}t/i.test(text) && isDate(text.slice(0, 10)) && isTime(text.slice(11));
+  const [, date = "", time = ""] = /^([\d+-]+)t(.*)$/is.exec(text) ?? [];
+  return isDate(date) && isTime(time);
+}
+
+function isLocalDateTime(text: string): boolean {
+  const [, date = "", time = ""] = /^([\d+-]+)[t ](.*)$/is.exec(text) ?? [];
+  return isDate(date) && isLocalTime(time);
 }
 
 function isDuration(text: string): boolean {
-  // The units of each half come in order, with none left out in between.
-  const match = /^P((?:\d+[YMWD])*)(?:T((?:\d+[HMS])+))?$/.exec(text);
-  if (match === null || text === "P") return false;
-  const [, date = "", time = ""] = match;
-  const [dateUnits, timeUnits] = [date.replace(/\d/g, ""), time.replace(/\d/g, "")];
-  return dateUnits === "W" ? time === "" : "YMD".includes(dateUnits) && "HMS".includes(timeUnits);
+  // Only the last unit of the time may have a fraction.
+  const whole = text.replace(/(T.*\d)[.,]\d+([HMS])$/, "$1$2");
+  return /^[+-]?P(?!$)(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(?=\d)(\d+H)?(\d+M)?(\d+S)?)?$/.test(whole);
 }
 
 function isIpv4(text: string): boolean {
@@ -82,6 +85,22 @@ function isUriReference(text: string): boolean {
   );
 }
 
+/** A URI, or what a browser writes for one: `https://example.com/wiki/Käse?filter[size]=m`. */
+function isUrl(text: string): boolean {
+  const rest = /^[a-z][a-z\d+.-]*:(.*)$/is.exec(text)?.[1];
+  if (rest === undefined) return false;
+  if (isUriReference(text)) return true;
+  if (/[^ -~\x80-\uffff]/.test(rest) || (rest.startsWith("/") && /[ <>]/.test(rest))) return false;
+  const host = /^\/\/([^/?#]*)/.exec(rest)?.[1]?.split("@").pop() ?? "";
+  const match = /^(?:\[(.*)\]|[^[\]:\\^|]*)(?::\d*)?$/.exec(host);
+  return match !== null && isIpv6(match[1] ?? "::");
+}
+
+/** The text with an `a` for each letter of another script. */
+function asAscii(text: string): string {
+  return text.replace(/[^\p{ASCII}\p{White_Space}\p{Cc}]/gu, "a");
+}
+
 /** Each format's test, and the words that follow "must be" when it fails. */
 const FORMATS = {
   date: [isDate, "a date"],
@@ -89,11 +108,16 @@ const FORMATS = {
   duration: [isDuration, "a duration"],
   email: [isEmail, "an email address"],
   hostname: [isHostname, "a host name"],
+  "idn-email": [(text) => isEmail(asAscii(text)), "an email address"],
+  "idn-hostname": [(text) => isHostname(asAscii(text)), "a host name"],
   ip: [(text) => isIpv4(text) || isIpv6(text), "an IP address"],
   ipv4: [isIpv4, "an IPv4 address"],
   ipv6: [isIpv6, "an IPv6 address"],
+  iri: [isUrl, "a URI"],
+  "partial-date-time": [isLocalDateTime, "a date and time"],
+  "partial-time": [isLocalTime, "a time"],
   time: [isTime, "a time"],
-  uri: [(text) => /^[^:/?#]+:/.test(text) && isUriReference(text), "a URI"],
+  uri: [isUrl, "a URI"],
   "uri-reference": [isUriReference, "a URI reference"],
   uuid: [(text) => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text), "a UUID"],
 } satisfies Record<string, [(text: string) => boolean, string]>;

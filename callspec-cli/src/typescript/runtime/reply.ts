@@ -2,6 +2,7 @@ import { fits, has, isObject } from "./shape.js";
 import type { Shape } from "./shape.js";
 import { BUILTIN_ERROR, BUILTINS, BY_PHRASE, BY_STATUS, CLIENT_ERROR } from "./tables.js";
 import type { CommonFailure } from "./tables.js";
+import type { Decoded } from "./text.js";
 import type * as z from "zod";
 
 /** What one error code carries. */
@@ -30,7 +31,8 @@ const LONG_INTEGER = /(?:^|[\s:,[-])\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g;
 
 /** Parses a body. An integer that would be rounded is read as infinity, which fits no shape. */
-function readBody(text: string): Body {
+function readBody({ text, isExact }: Decoded): Body {
+  if (!isExact) return { shown: text };
   try {
     const json: unknown = JSON.parse(text);
     if (!LONG_INTEGER.test(text)) return { json, shown: json };
@@ -57,9 +59,17 @@ function needsData({ data, dataRequired = true }: ErrorSpec): boolean {
   return data !== undefined && dataRequired;
 }
 
-function fromEnvelope(code: string, data: unknown, declared: ErrorSpecs): Failure | undefined {
+function readEnvelope(
+  envelope: Record<string, unknown>,
+  declared: ErrorSpecs,
+): Failure | undefined {
+  const code = envelope["error"];
+  if (typeof code !== "string") return undefined;
+  const data = envelope[code === BUILTIN_ERROR.VALIDATION_ERROR ? "errors" : "data"];
   const isBuiltin = has(BUILTINS, code);
-  const spec = isBuiltin ? BUILTINS[code] : has(declared, code) ? declared[code] : undefined;
+  // A server on callspec for TypeScript may give a builtin's code data of its own.
+  const own = has(declared, code) ? declared[code] : undefined;
+  const spec = isBuiltin && own?.data === undefined ? BUILTINS[code] : own;
   if (spec === undefined) return undefined;
   if (spec.data === undefined) return { code };
   if (data !== undefined && accepts(spec.data, data)) return { code, data };
@@ -89,10 +99,7 @@ function guessCode(status: number, text: string, declared: ErrorSpecs): string |
 
 function knownFailure(status: number, body: Body, declared: ErrorSpecs): Failure | undefined {
   const { json = body.shown } = body;
-  if (isObject(json) && typeof json["error"] === "string") {
-    const key = json["error"] === BUILTIN_ERROR.VALIDATION_ERROR ? "errors" : "data";
-    return fromEnvelope(json["error"], json[key], declared);
-  }
+  if (isObject(json) && typeof json["error"] === "string") return readEnvelope(json, declared);
   const text = isObject(json) ? json["message"] : json;
   const code = guessCode(status, typeof text === "string" ? text : "", declared);
   return code === undefined ? undefined : { code };
@@ -128,10 +135,13 @@ export function normalizeClientErrorBody<const Errors extends DomainErrors = nev
   body: unknown,
   options: { domainErrors?: Errors; responseHeaders?: Headers } = {},
 ): CommonFailure | DomainFailure<Errors> {
-  const read = typeof body === "string" ? readBody(body) : { json: body, shown: body };
+  const read =
+    typeof body === "string"
+      ? readBody({ text: body, isExact: true })
+      : { json: body, shown: body };
   const known = knownFailure(status, read, options.domainErrors ?? {});
   return (known ?? unknownFailure(read, options.responseHeaders)) as CommonFailure;
 }
 
-export { accepts, knownFailure, readBody, unknownFailure };
-export type { ErrorSpecs, Failure };
+export { accepts, knownFailure, readBody, readEnvelope, unknownFailure };
+export type { Body, ErrorSpecs, Failure };

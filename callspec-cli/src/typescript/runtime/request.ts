@@ -1,3 +1,4 @@
+import type { HeaderList } from "./config.js";
 import { narrow } from "./narrow.js";
 import { field, isArray, isEntry, isObject, resolve } from "./shape.js";
 import type { ObjectShape, Shape } from "./shape.js";
@@ -98,4 +99,38 @@ function numberFault(shape: Shape, value: unknown): string | undefined {
   return shape === "integer" || size <= 2 ** 64 ? "is too large to be sent exactly" : undefined;
 }
 
-export { writeBody };
+/** An upload: the JSON, and then each file in a part of its parameter's name. */
+function writeForm(json: string, names: readonly string[], files: object = {}): FormData {
+  const form = new FormData();
+  form.append("input", json);
+  for (const name of names) {
+    const given = (field(files as Record<string, unknown>, name) ?? []) as Blob | ArrayLike<Blob>;
+    for (const file of "length" in given ? Array.from(given) : [given]) form.append(name, file);
+  }
+  return form;
+}
+
+/** Sets each of `given`, in place of any earlier header of its name. */
+function addHeaders(headers: Headers, given: HeaderList | null): void {
+  if (given == null) return;
+  if (Symbol.iterator in given) {
+    new Headers(given).forEach((value, name) => {
+      headers.set(name, value);
+    });
+    return;
+  }
+  for (const [name, value] of Object.entries<unknown>(given)) {
+    if (value == null) continue;
+    if (isArray(value) && value.some((item) => String(item).includes(","))) {
+      throw new TypeError(`an item of the header \`${name}\` has a comma, and would arrive as two`);
+    }
+    try {
+      headers.set(name, [value].flat().map(String).join(","));
+    } catch {
+      // The platform's own message would quote the value, which may be a token.
+      throw new TypeError(`the header \`${name}\` has a character that HTTP cannot carry`);
+    }
+  }
+}
+
+export { addHeaders, writeBody, writeForm };

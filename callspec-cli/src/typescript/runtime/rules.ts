@@ -1,7 +1,8 @@
 import * as z from "zod";
+import { RELATIONS, readExact } from "./decimal.js";
 import { FORMATS } from "./formats.js";
 import { built } from "./on-demand.js";
-import { isObject } from "./shape.js";
+import { field, isObject } from "./shape.js";
 
 /** Equal for equal JSON values, whatever the order of their keys. */
 function canonical(value: unknown): string {
@@ -31,6 +32,52 @@ const rule = {
     } catch {
       return /(?:)/;
     }
+  },
+
+  /** Text that is no number is left to the field's pattern. */
+  decimal(relation: keyof typeof RELATIONS, bound: string): z.core.$ZodCheck<string> {
+    const [holds, words] = RELATIONS[relation];
+    const exactBound = readExact(bound);
+    return z.refine<string>((text) => {
+      const value = readExact(text);
+      return value === undefined || exactBound === undefined || holds(value, exactBound);
+    }, `must be ${words} ${bound}`);
+  },
+
+  /** An `f32` holds 1e-50 as 0, which is not greater than 0. */
+  apartAsFloat(bound: number): z.core.$ZodCheck<number> {
+    const isApart = (value: number): boolean =>
+      value === bound || Math.fround(value) !== Math.fround(bound);
+    return z.refine(isApart, `is too close to ${String(bound)}`);
+  },
+
+  /** Unicode's white space, as in Rust. JavaScript's own `trim` has another list. */
+  trim(): z.core.$ZodCheck<string> {
+    return z.overwrite((text) => /\P{White_Space}(?:.*\P{White_Space})?/su.exec(text)?.[0] ?? "");
+  },
+
+  /** Replaces the message of each issue of the value, or of its items, unless the value is absent. */
+  message(message: string): z.core.$ZodCheck<unknown> {
+    const check = z.check((payload) => {
+      for (const issue of payload.issues) {
+        const isOwn = (issue.path ?? []).every((step) => typeof step === "number");
+        if (isOwn) Object.assign(issue, { message });
+      }
+    });
+    // zod would skip the check after a value of the wrong type.
+    check._zod.def.when = ({ value }) => value !== undefined;
+    return check;
+  },
+
+  /** With the field `key`, each of `others` is required. */
+  needs(key: string, others: readonly string[]): z.core.$ZodCheck<object> {
+    return z.superRefine<object>((object, context) => {
+      const lacks = (name: string): boolean =>
+        field(object as Record<string, unknown>, name) === undefined;
+      for (const other of lacks(key) ? [] : others.filter(lacks)) {
+        context.addIssue({ code: "custom", path: [other], message: "is required" });
+      }
+    });
   },
 
   unique(): z.core.$ZodCheck<readonly unknown[]> {
