@@ -174,7 +174,7 @@ fn a_feature_that_is_off_brings_no_crates_and_is_named_when_it_is_needed() {
     let tree = run(folder.path(), "cargo", &["tree"]);
     assert!(
         tree.contains("jsonschema")
-            && !["rmcp", "reqwest", "scalar"].iter().any(|name| tree.contains(name)),
+            && !["opentelemetry", "reqwest", "scalar"].iter().any(|name| tree.contains(name)),
         "{tree}"
     );
     let error = attempt(folder.path(), "cargo", &["build"]).unwrap_err();

@@ -14,6 +14,7 @@ pages! {
     edge "edge.md"
     errors "errors.md"
     expansion "expansion.md"
+    explorer "explorer.md"
     files "files.md"
     headers "headers.md"
     mcp "mcp.md"

@@ -13,6 +13,7 @@ use crate::route::{AuthRejection, Scheme};
 
 pub(crate) const JSON: HeaderValue = HeaderValue::from_static("application/json");
 
+#[inline]
 pub(crate) fn answer_to_response(answer: Answer) -> Response {
     let mut response = match answer.content {
         Content::Whole(envelope) => to_response(envelope),

@@ -100,6 +100,7 @@ pub(super) struct Verdict {
 }
 
 impl Applicant {
+    #[inline]
     pub(super) fn verdict(self, started: Result<Started, Stop>) -> Verdict {
         let leftover = match (&started, self.source) {
             (Err(_), Source::Body(body) | Source::Rest(body)) => Leftover::of(&self.request, body),

@@ -169,7 +169,7 @@ impl<'a> Call<'a> {
             )
         });
         // A kept reply may go to another caller, who must not get this one's session.
-        reply.headers.extend(scene.headers.to_map());
+        scene.headers.copy_to(&mut reply.headers);
         reply.headers.remove(SET_COOKIE);
         reply
     }

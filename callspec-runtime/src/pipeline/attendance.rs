@@ -54,6 +54,7 @@ struct Waiting {
 }
 
 impl Attendance {
+    #[inline]
     pub(super) fn new(endpoint: &Arc<Endpoint>, link: Option<&Arc<Link>>) -> Self {
         let link = link.filter(|_| !endpoint.drops_abandoned()).cloned();
         if let Some(link) = &link {
@@ -76,6 +77,7 @@ impl Attendance {
     }
 
     /// Whether the caller has just been found to be gone, where no drop of the call says so.
+    #[inline]
     pub(super) fn notice_hang_up(&self, channel: Option<&Channel>, cx: &mut Context<'_>) -> bool {
         self.departure.is_none()
             && (self.link().is_some_and(Link::has_moved)

@@ -63,6 +63,7 @@ pub(super) struct Chunks<'a> {
 
 impl<'a> Chunks<'a> {
     /// Refuses at once what the headers show to be too large, or compressed.
+    #[inline]
     pub(super) fn new(
         headers: &HeaderMap,
         body: &'a mut Body,
@@ -84,6 +85,7 @@ impl<'a> Chunks<'a> {
         Ok(Self { body, limits, received: 0, deadline: None })
     }
 
+    #[inline]
     pub(super) fn poll_next(&mut self, cx: &mut Context<'_>) -> Poll<Result<Option<Bytes>, Stop>> {
         if self.body.is_end_stream() {
             return Poll::Ready(Ok(None));
@@ -112,6 +114,7 @@ impl<'a> Chunks<'a> {
         self.deadline = None;
     }
 
+    #[inline]
     pub(super) fn join(mut self) -> impl Future<Output = Result<Bytes, Stop>> {
         // Most bodies are one chunk, which is never copied.
         let (mut first, mut joined) = (Bytes::new(), Vec::new());

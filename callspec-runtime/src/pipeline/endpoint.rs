@@ -40,6 +40,7 @@ impl Endpoint {
         }
     }
 
+    #[inline]
     pub(super) fn admit(&self, applicant: Applicant) -> Admitting {
         (self.admit)(applicant)
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use axum::body::Body;
+use axum::body::{Body, HttpBody};
 use bytes::Bytes;
 use http::header::CONTENT_TYPE;
 use http::request::Parts;
@@ -101,11 +101,32 @@ impl Intake {
         self.settings.trusted_origins.lend_to(request);
     }
 
+    /// The usual calls come first. The future for the others is boxed, so that it does not make every
+    /// call's larger.
     pub(super) async fn receive(
         &self,
         request: &Parts,
         source: &mut Source,
     ) -> Result<Received, Stop> {
+        match (source, &self.rest) {
+            (Source::Json(Ok(json)), _) if json.len() <= self.limits.bytes => {
+                Ok(json.clone().into())
+            }
+            (Source::Body(body), _)
+                if self.def.files.is_empty() && body::is_json(&request.headers) =>
+            {
+                Chunks::new(&request.headers, body, self.limits)?.join().await.map(Received::from)
+            }
+            (Source::Rest(body), Some(rest))
+                if request.method.is_safe() && body.is_end_stream() =>
+            {
+                Ok(rest.complete(&request.uri, Received::default()))
+            }
+            (source, _) => Box::pin(self.receive_any(request, source)).await,
+        }
+    }
+
+    async fn receive_any(&self, request: &Parts, source: &mut Source) -> Result<Received, Stop> {
         match source {
             Source::Body(body) if body::is_declared_empty(&request.headers) => {
                 self.receive_nothing(request, body).await
@@ -122,10 +143,7 @@ impl Intake {
                 };
                 Ok(rest.complete(&request.uri, received))
             }
-            Source::Json(Ok(json)) if json.len() > self.limits.bytes => {
-                Err(body::too_large(self.limits.bytes))
-            }
-            Source::Json(Ok(json)) => Ok(json.clone().into()),
+            Source::Json(Ok(_)) => Err(body::too_large(self.limits.bytes)),
             Source::Json(Err(invalid)) => Err(Stop::new(invalid)),
         }
     }
@@ -138,8 +156,7 @@ impl Intake {
             body::receive(&request.headers, body, limits).await.map(Received::from)
         } else {
             self.refuse_other_sites(request)?;
-            // In a box, so that the future of every other call is not as large as an upload's.
-            Box::pin(multipart::receive(&request.headers, body, self)).await
+            multipart::receive(&request.headers, body, self).await
         }
     }
 
@@ -172,6 +189,7 @@ impl Intake {
     }
 
     /// One refusal lists the faults of the JSON and those that were found on the way.
+    #[inline]
     pub(super) fn check(&self, received: &mut Received, fill: &mut dyn Fill) -> Result<(), Stop> {
         let mut errors = match self.check.input(&received.json, fill) {
             Ok(()) if received.faults.is_empty() => return Ok(()),

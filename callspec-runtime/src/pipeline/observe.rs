@@ -66,6 +66,7 @@ impl End {
 
 impl Observation {
     /// Takes over from a layer around it, so that a mounted route is not logged twice.
+    #[inline]
     pub(crate) fn of_route(
         settings: &Settings,
         surface: Surface,
@@ -96,6 +97,7 @@ impl Observation {
         (observation, link)
     }
 
+    #[inline]
     fn begin(
         settings: &Settings,
         call: CallInfo,

@@ -85,6 +85,7 @@ pub(super) enum RouteLabel {
 }
 
 impl CallInfo {
+    #[inline]
     pub(super) fn new(surface: Surface, route: RouteLabel, request: &Parts) -> Self {
         let uri = request.extensions.get().map_or(&request.uri, |OriginalUri(whole)| whole);
         Self { surface, method: request.method.clone(), uri: uri.clone(), route, request: None }

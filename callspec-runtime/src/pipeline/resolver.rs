@@ -1,6 +1,7 @@
 //! A resolver with its types erased, and the kinds of output that it may give.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::fmt;
 use std::pin::Pin;
 use std::sync::{Mutex, PoisonError};
@@ -39,12 +40,28 @@ impl<T: Serialize + JsonSchema> Output for T {
     const TYPE: OutputType = OutputType { schema: schema::<T>, is_download: false };
 
     fn produce(self) -> Result<Product, Stop> {
-        let mut text = Vec::with_capacity(json::FIRST_CAPACITY);
+        let mut text = SCRATCH.take();
         match json::append(&mut text, &self) {
-            Ok(()) => Ok(Product::Json(text)),
+            Ok(()) => Ok(Product::Json(fitted(text))),
             Err(error) => Err(Stop::Failed(Internal::unwritable(error))),
         }
     }
+}
+
+thread_local! {
+    static SCRATCH: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
+
+/// A small output is copied to a buffer of its own size, which becomes a body with no further
+/// allocation, and its first buffer serves again. A large one keeps the buffer that it grew in.
+fn fitted(mut text: Vec<u8>) -> Vec<u8> {
+    if text.capacity() > 16 * 1024 {
+        return text;
+    }
+    let fitted = text.as_slice().to_vec();
+    text.clear();
+    SCRATCH.set(text);
+    fitted
 }
 
 /// An output, ready to send.

@@ -56,6 +56,7 @@ pub(crate) struct Running {
 }
 
 impl Running {
+    #[inline]
     pub(crate) fn start(endpoint: Arc<Endpoint>, arrival: Arrival) -> Self {
         Self { work: Some(Work::new(endpoint, arrival)), silence: None }
     }

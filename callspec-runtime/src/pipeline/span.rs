@@ -36,6 +36,8 @@ pub(super) fn open(
 
 pub(super) fn name(span: &Span, route: Option<&str>) {
     span.record("otel.name", route.map(field::display));
+    #[cfg(feature = "opentelemetry")]
+    exported::rename(span, route);
 }
 
 pub(super) fn close(span: &Span, status: StatusCode, code: Option<&str>) {
@@ -98,6 +100,13 @@ mod exported {
             || forwarded.is_some_and(|scheme| scheme == "https");
         span.set_attribute("url.scheme", if is_secure { "https" } else { "http" });
         span.set_attribute("url.path", call.path().to_owned());
+    }
+
+    /// tracing-opentelemetry takes no notice of `otel.name` once a span has started.
+    pub(super) fn rename(span: &Span, route: Option<&str>) {
+        if let Some(route) = route {
+            span.context().span().update_name(route.to_owned());
+        }
     }
 
     fn remote_span(traceparent: &HeaderValue, request: &Parts) -> Option<SpanContext> {

@@ -49,6 +49,7 @@ pub(super) enum Progress {
 }
 
 impl Work {
+    #[inline]
     pub(super) fn new(endpoint: Arc<Endpoint>, arrival: Arrival) -> Self {
         let Arrival { surface, mut request, source, framing } = arrival;
         let Endpoint { def, settings, .. } = &*endpoint;
@@ -88,8 +89,8 @@ impl Work {
             self.observation.dropped(&self.endpoint.settings, self.attendance.departure());
             return Poll::Ready(Progress::Ended(Departure::HungUp.envelope().into()));
         }
-        if let Poll::Ready(reply) = self.advance(cx) {
-            return Poll::Ready(Progress::Ended(self.finish(reply)));
+        if let Poll::Ready(answer) = self.advance(cx) {
+            return Poll::Ready(Progress::Ended(answer));
         }
         Poll::Ready(match ready!(self.attendance.poll_limits(&self.endpoint, cx)) {
             Ok(departure) => {
@@ -101,40 +102,51 @@ impl Work {
     }
 
     /// Goes as far as it can, from one stage to the next.
-    fn advance(&mut self, cx: &mut Context<'_>) -> Poll<Result<Reply, Stop>> {
-        let route = self.endpoint.def.name;
+    fn advance(&mut self, cx: &mut Context<'_>) -> Poll<Answer> {
         loop {
             let span = self.observation.enter();
-            match &mut self.stage {
+            let next = match &mut self.stage {
                 Stage::Admitting(admitting) => {
                     let verdict = ready!(admitting.as_mut().poll(cx));
                     drop(span);
-                    self.stage = self.after_admission(verdict)?;
+                    self.after_admission(verdict)
                 }
                 Stage::Resolving(resolver) => {
                     let polled = catching(|| resolver.as_mut().poll_product(cx));
-                    match ready!(polled.map_err(Stop::Failed)?)? {
-                        Product::Json(json) => {
-                            return Poll::Ready(Ok(Reply::new(route, Envelope::success(json))));
+                    drop(span);
+                    match ready!(
+                        polled.unwrap_or_else(|panic| Poll::Ready(Err(Stop::Failed(panic))))
+                    ) {
+                        Ok(Product::Json(json)) => {
+                            return Poll::Ready(self.finish_with(Envelope::success(json)));
                         }
-                        download => {
-                            let request = self.request.as_ref().expect("admission gave it back");
-                            let ending = Ending::of(request, &self.endpoint.settings);
-                            let opening = Box::pin(Reply::of(route, download, ending));
-                            self.stage = Stage::Replying(opening, None);
-                        }
+                        product => product.map(|download| self.opening(download)),
                     }
                 }
                 Stage::Replying(replying, scene) => {
                     if let (Some(scene), Some(_)) = (scene, self.attendance.departure()) {
                         scene.is_cancelled.store(self.endpoint.def.cancellable, Ordering::Relaxed);
                     }
-                    return Pin::new(&mut caught(replying.as_mut())).poll(cx);
+                    let reply = ready!(Pin::new(&mut caught(replying.as_mut())).poll(cx));
+                    drop(span);
+                    return Poll::Ready(self.finish(reply));
                 }
+            };
+            match next {
+                Ok(stage) => self.stage = stage,
+                Err(Stop::Refused(envelope)) => return Poll::Ready(self.finish_with(envelope)),
+                Err(fault) => return Poll::Ready(self.finish(Err(fault))),
             }
         }
     }
 
+    fn opening(&self, download: Product) -> Stage {
+        let request = self.request.as_ref().expect("admission gave it back");
+        let ending = Ending::of(request, &self.endpoint.settings);
+        Stage::Replying(Box::pin(Reply::of(self.endpoint.def.name, download, ending)), None)
+    }
+
+    #[inline]
     fn after_admission(&mut self, verdict: Verdict) -> Result<Stage, Stop> {
         self.leftover = verdict.leftover;
         // Only a guard can have asked for them.
@@ -157,6 +169,17 @@ impl Work {
         let shared = Arc::clone(&scene);
         let wrapped = async move { Ok(Call::new(&shared, resolver).run().await) };
         Ok(Stage::Replying(Box::pin(wrapped), Some(scene)))
+    }
+
+    /// As [`finish`](Self::finish), which most calls need little of.
+    #[inline]
+    fn finish_with(&mut self, envelope: Envelope) -> Answer {
+        let Endpoint { def, settings, .. } = &*self.endpoint;
+        if self.headers.is_some() || self.channel.is_some() || self.leftover != Leftover::Nothing {
+            return self.finish(Ok(Reply::new(def.name, envelope)));
+        }
+        self.observation.ended(settings, &envelope, self.attendance.departure(), def);
+        envelope.into()
     }
 
     /// Settles a fault, reports the call, and ends its stream.
@@ -209,7 +232,7 @@ impl Work {
 
     fn headers_on_top_of(&self, mut headers: HeaderMap) -> HeaderMap {
         if let Some(set) = &self.headers {
-            headers.extend(set.to_map());
+            set.copy_to(&mut headers);
             if self.observation.info().surface() == Surface::Mcp {
                 headers.remove(SET_COOKIE);
             }

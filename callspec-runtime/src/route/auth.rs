@@ -56,10 +56,15 @@ impl<S: Sync, U: Authenticate<S>> Caller<S> for Option<Auth<U>> {
         state: &S,
         trusted: &TrustedOrigins,
     ) -> Result<Self, Failure> {
-        let Some(scheme) = Scheme::first(U::SCHEMES, request) else { return Ok(None) };
-        let user = match scheme.token(&request.headers) {
-            Ok(token) => U::authenticate(&token, request, state).await?,
-            Err(_) => None,
+        let Some((scheme, written)) = Scheme::first(U::SCHEMES, &request.headers) else {
+            return Ok(None);
+        };
+        if !matches!(U::SCHEMES, [Scheme::Bearer]) {
+            scheme.note_in(&mut request.extensions);
+        }
+        let user = match scheme.token(written) {
+            Some(token) => U::authenticate(&token, request, state).await?,
+            None => None,
         };
         match (user, scheme) {
             // A page cannot clear a stale cookie, so that must not lock it out of open routes.

@@ -2,12 +2,10 @@
 
 use std::borrow::Cow;
 
-use http::HeaderMap;
 use http::header::{AUTHORIZATION, COOKIE};
 use http::request::Parts;
+use http::{Extensions, HeaderMap};
 use percent_encoding::percent_decode;
-
-use crate::failure::err;
 
 /// Where a credential travels. [`Authenticate::SCHEMES`](crate::Authenticate::SCHEMES) lists those
 /// that a caller may use.
@@ -32,13 +30,17 @@ impl Scheme {
         request.extensions.get().map_or(Self::Bearer, |Came(scheme)| *scheme)
     }
 
-    /// The first of `schemes` for which the request has a credential.
-    pub(super) fn first(schemes: &[Self], request: &mut Parts) -> Option<Self> {
-        let first = *schemes.iter().find(|scheme| scheme.find(&request.headers).is_some())?;
-        if first != Self::of(request) {
-            request.extensions.insert(Came(first));
+    /// The first of `schemes` for which there is a credential, and that credential as it is written.
+    pub(super) fn first<'a>(schemes: &[Self], headers: &'a HeaderMap) -> Option<(Self, &'a [u8])> {
+        schemes.iter().find_map(|scheme| Some((*scheme, scheme.find(headers)?)))
+    }
+
+    pub(super) fn note_in(self, extensions: &mut Extensions) {
+        if self == Self::Bearer {
+            extensions.remove::<Came>();
+        } else {
+            extensions.insert(Came(self));
         }
-        Some(first)
     }
 
     /// Whether a script of the caller's own set the credential. A browser sends a cookie by itself.
@@ -46,14 +48,13 @@ impl Scheme {
         !matches!(self, Self::Cookie(_)) && self.find(headers).is_some()
     }
 
-    /// The credential as text, unless it is empty or garbled.
-    pub(super) fn token(self, headers: &HeaderMap) -> Result<Cow<'_, str>, err::Unauthorized> {
-        let written = self.find(headers).unwrap_or_default();
+    /// A credential as text, unless it is empty or garbled.
+    pub(super) fn token(self, written: &[u8]) -> Option<Cow<'_, str>> {
         let token = match self {
-            Self::Cookie(_) => percent_decode(written).decode_utf8(),
+            Self::Cookie(_) if written.contains(&b'%') => percent_decode(written).decode_utf8(),
             _ => str::from_utf8(written).map(Cow::Borrowed),
         };
-        token.ok().filter(|token| !token.is_empty()).ok_or_else(err::unauthorized)
+        token.ok().filter(|token| !token.is_empty())
     }
 
     fn find(self, headers: &HeaderMap) -> Option<&[u8]> {

@@ -1,7 +1,6 @@
 //! Request headers that are part of the contract.
 
 use std::any::{TypeId, type_name};
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
@@ -114,13 +113,13 @@ impl HeaderReader {
                 match str::from_utf8(line.as_bytes()) {
                     Ok(line) if field.is_list() => {
                         let items = line.split(',').map(str::trim_ascii);
-                        texts.extend(items.filter(|item| !item.is_empty()).map(Cow::Borrowed));
+                        texts.extend(items.filter(|item| !item.is_empty()));
                     }
-                    Ok(line) => texts.push(line.trim_ascii().into()),
+                    Ok(line) => texts.push(line.trim_ascii()),
                     Err(_) => found.blame(&field.name, "must be UTF-8 text"),
                 }
             }
-            field.write(&texts, &mut object, &mut found);
+            field.write(texts.into_iter(), &mut object, &mut found);
         }
         match self.check.input(object.finish().as_bytes(), fill) {
             Ok(()) if found.faults.is_empty() => return Ok(()),

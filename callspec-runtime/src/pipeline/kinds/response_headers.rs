@@ -86,6 +86,13 @@ impl ResponseHeaders {
         headers
     }
 
+    /// Each takes the place of any in `headers` that has its name.
+    pub(in crate::pipeline) fn copy_to(&self, headers: &mut HeaderMap) {
+        if !lock(&self.0).headers.is_empty() {
+            headers.extend(self.to_map());
+        }
+    }
+
     #[track_caller]
     fn refuse(&self, problem: String) {
         let fault = Internal::new(problem);
@@ -126,7 +133,7 @@ impl IntoResponseParts for ResponseHeaders {
     type Error = Internal;
 
     fn into_response_parts(self, mut response: ResponseParts) -> Result<ResponseParts, Internal> {
-        response.headers_mut().extend(self.to_map());
+        self.copy_to(response.headers_mut());
         self.fault().map_or(Ok(response), Err)
     }
 }

@@ -3,8 +3,6 @@
 //! `007` is `"007"` for a string and `7` for a number. Text that fits nothing becomes a string, for the
 //! input check to refuse in its usual words.
 
-use std::borrow::Cow;
-
 use serde_json::Value;
 
 use crate::api::{Parameter, Place};
@@ -15,6 +13,8 @@ use crate::pipeline::intake::Received;
 /// A field that comes as text.
 pub(super) struct TextField {
     pub(super) name: String,
+    /// The name as JSON.
+    key: String,
     pub(super) place: Place,
     required: bool,
     /// What one value may be, if the field may be a scalar.
@@ -36,8 +36,14 @@ impl TextField {
     /// `root` is the model of the parameter's owner. The error says why text cannot hold the field.
     pub(super) fn new(parameter: &Parameter, root: &Schema, types: &Types) -> Result<Self, String> {
         let Parameter { name, place, required, .. } = parameter;
-        let mut field =
-            Self { name: name.clone(), place: *place, required: *required, one: None, items: None };
+        let mut field = Self {
+            name: name.clone(),
+            key: json::quoted(name),
+            place: *place,
+            required: *required,
+            one: None,
+            items: None,
+        };
         let schemas = kinds(root, types).into_iter().filter_map(|kind| match kind {
             Kind::Object(object) => object.fields.get(name),
             _ => None,
@@ -70,29 +76,38 @@ impl TextField {
     }
 
     /// Adds the field to `object`, unless it is absent.
-    pub(super) fn write(
+    pub(super) fn write<'a>(
         &self,
-        texts: &[Cow<'_, str>],
+        texts: impl Iterator<Item = &'a str> + Clone,
         object: &mut ObjectText,
         faults: &mut Received,
     ) {
+        let mut ahead = texts.clone();
+        let (first, is_repeated) = (ahead.next(), ahead.next().is_some());
         // A form sends an input that was left empty as `limit=`.
         let scalars = self.one.as_ref().or(self.items.as_ref());
-        let is_blank = texts == [""] && scalars.is_none_or(|scalars| !scalars.takes_text(""));
-        match (if is_blank { &[] } else { texts }, &self.one, &self.items) {
+        let is_blank =
+            first == Some("") && !is_repeated && scalars.is_none_or(|it| !it.takes_text(""));
+        match (first.filter(|_| !is_blank), &self.one, &self.items) {
             // No text at all is the only way to send an empty list.
-            ([], None, Some(_)) if self.required => object.member(&self.name).push_str("[]"),
-            ([], _, _) => {}
-            ([text], Some(one), _) => one.write(text, object.member(&self.name)),
-            (texts, _, Some(items)) => {
-                let json = object.member(&self.name);
-                for (index, text) in texts.iter().enumerate() {
+            (None, None, Some(_)) if self.required => {
+                object.written_member(&self.key).push_str("[]")
+            }
+            (None, _, _) => {}
+            (Some(text), Some(one), _) if !is_repeated => {
+                one.write(text, object.written_member(&self.key))
+            }
+            (_, _, Some(items)) => {
+                let json = object.written_member(&self.key);
+                for (index, text) in texts.enumerate() {
                     json.push(if index == 0 { '[' } else { ',' });
                     items.write(text, json);
                 }
                 json.push(']');
             }
-            ([text], _, _) => write_string(text, object.member(&self.name)),
+            (Some(text), _, _) if !is_repeated => {
+                write_string(text, object.written_member(&self.key))
+            }
             _ => faults.blame(&self.name, "must be given once"),
         }
     }
@@ -149,7 +164,9 @@ fn as_number(text: &str) -> Option<[&str; 2]> {
     let digits = &digits[zeros.count()..];
     let is_bare = digits.starts_with(|c: char| c.is_ascii_digit())
         && digits.ends_with(|c: char| c.is_ascii_digit());
-    (is_bare && serde_json::from_str::<f64>(digits).is_ok()).then_some([sign, digits])
+    let is_whole = || digits.bytes().all(|byte| byte.is_ascii_digit());
+    (is_bare && (is_whole() || serde_json::from_str::<f64>(digits).is_ok()))
+        .then_some([sign, digits])
 }
 
 /// Python writes `True`.
@@ -177,10 +194,14 @@ impl ObjectText {
 
     /// Writes the key. The caller writes the value.
     pub(super) fn member(&mut self, key: &str) -> &mut String {
+        self.written_member(&json::quoted(key))
+    }
+
+    fn written_member(&mut self, quoted_key: &str) -> &mut String {
         if self.0.len() > 1 {
             self.0.push(',');
         }
-        write_string(key, &mut self.0);
+        self.0.push_str(quoted_key);
         self.0.push(':');
         &mut self.0
     }
