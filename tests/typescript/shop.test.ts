@@ -1,124 +1,261 @@
 // The shop's page in Chromium, against the real shop.
 
 import assert from "node:assert/strict";
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
-import { createInterface } from "node:readline";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import type { TestContext } from "node:test";
-import { chromium } from "playwright-core";
-import type { Page } from "playwright-core";
-import { ApiClient } from "../../examples/shop/web/generated/api.js";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ApiClient } from "../../examples/shop/web/generated/api.js";
+import { PASSWORD, startShop } from "./support/shop-browser.js";
+import type { Shop, Tab } from "./support/shop-browser.js";
 import { BUNDLE, bundlePage, generateClient } from "./support/shop.js";
-import { binary, scratch } from "./support/tool.js";
 
-const PASSWORD = "correct horse battery";
+const ADA = "ada@example.com";
+const BO = "bo@example.com";
+const KETTLE = { items: [{ productId: 1, quantity: 1 }] };
+
+/** A shop, and a tab in which Ada has signed in. */
+async function signedIn(context: TestContext): Promise<{ shop: Shop; ada: ApiClient; tab: Tab }> {
+  const shop = await startShop(context);
+  const [ada, tab] = await Promise.all([shop.signUp(ADA), shop.open()]);
+  await tab.signIn(ADA);
+  await tab.see("You have ordered nothing yet.");
+  return { shop, ada, tab };
+}
+
+async function totals(customer: ApiClient): Promise<number[]> {
+  const orders = await customer.listOrders();
+  assert.ok(orders.ok);
+  return orders.value.map((order) => order.totalCents);
+}
 
 test("the page's client and bundle are fresh: if not, run `npm run shop`", () => {
   generateClient("--check");
   assert.ok(readFileSync(BUNDLE, "utf8").replaceAll("\r\n", "\n") === bundlePage());
 });
 
-async function startShop(context: TestContext): Promise<string> {
-  const flags = ["--port", "0", "--db", join(scratch(), "shop.db")];
-  const shop = spawn(binary("shop", "CALLSPEC_SHOP_BIN"), flags, {
-    stdio: ["ignore", "pipe", "ignore"],
-  });
-  context.after(() => shop.kill());
-  await once(shop, "spawn");
-  for await (const line of createInterface(shop.stdout)) {
-    return /http:\/\/[\d.:]+/.exec(line)?.[0] ?? assert.fail(line);
-  }
-  assert.fail("the shop ended before it gave its URL");
-}
+test("a visitor signs up, orders, cancels and leaves, with each error beside its field", async (t) => {
+  const shop = await startShop(t);
+  const [tab] = await Promise.all([shop.open(), shop.signUp(BO)]);
+  await tab.see("Create account");
+  await tab.submit("Place order", { Kettle: "2" });
+  await tab.see("Please sign in");
 
-async function openBrowser(context: TestContext): Promise<Page> {
-  const onPath = (process.env["PATH"] ?? "").split(delimiter).map((dir) => join(dir, "chromium"));
-  const executablePath = process.env["CHROMIUM"] ?? onPath.find((path) => existsSync(path));
-  assert.ok(executablePath, "this test needs `chromium` on PATH, or its path in CHROMIUM");
-  const browser = await chromium.launch({ executablePath });
-  context.after(() => browser.close());
-  return browser.newPage();
-}
+  await tab.submit("Create account", { Email: "ada", Password: "short" });
+  assert.equal(await tab.errorBeside("Email"), "This must be an email address.");
+  assert.equal(await tab.errorBeside("Password"), "This must be at least 12 characters.");
+  await tab.submit("Create account", { Email: BO, Password: PASSWORD });
+  assert.equal(await tab.errorBeside("Email"), `${BO} already has an account.`);
+  await tab.submit("Create account", { Email: ADA });
+  await tab.see(`Signed in as ${ADA}`);
 
-/** Waits for the error of a field, found as a screen reader would find it. */
-async function errorBeside(page: Page, label: string): Promise<string | null> {
-  const input = page.getByLabel(label).and(page.locator("[aria-invalid=true]"));
-  return page.locator(`#${(await input.getAttribute("aria-describedby")) ?? ""}`).textContent();
-}
+  await tab.submit("Place order", { Mug: "101" });
+  assert.equal(await tab.errorBeside("Mug"), "This must be at most 100.");
+  await tab.submit("Place order", { Mug: "1", "Silver strainer": "2" });
+  assert.equal(await tab.errorBeside("Silver strainer"), "We have only 1 left.");
+  assert.equal(await tab.page.locator("[aria-invalid]").count(), 1);
+  await tab.submit("Place order", { "Silver strainer": "" });
+  await tab.see("Order 1 · $87.00 · placed");
+  await tab.see("2 × Kettle");
 
-test("the page", async (context) => {
-  const [origin, page] = await Promise.all([startShop(context), openBrowser(context)]);
-  const api = new ApiClient({ baseUrl: `${origin}/v1` });
-  const faults: string[] = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (sent) => sent.url().startsWith(origin) || faults.push(sent.url()));
-  const press = (name: string): Promise<void> =>
-    page.locator("form:not([aria-busy])").getByRole("button", { name }).click();
-  const see = (text: string): Promise<void> => page.getByText(text).waitFor();
-  const submit = async (button: string, values: Record<string, string>): Promise<void> => {
-    for (const [label, value] of Object.entries(values)) await page.getByLabel(label).fill(value);
-    await press(button);
+  await tab.press("Cancel order 1");
+  await tab.see("Order 1 · $87.00 · cancelled");
+  await tab.press("Sign out");
+  await tab.submit("Sign in", { Email: ADA, Password: "not the password" });
+  assert.equal(await tab.errorBeside("Password"), "No account has that email and password.");
+  assert.equal(await tab.page.getByText("Order 1").count(), 0);
+});
+
+test("the session outlasts a reload where no script can read it, and markup stays text", async (t) => {
+  const { ada, tab } = await signedIn(t);
+  assert.ok((await ada.updateProfile({ nickname: "<img src=x>" })).ok);
+  await tab.page.reload();
+  await tab.see("Signed in as <img src=x>");
+  const kept = await tab.page.evaluate(
+    "[document.cookie, sessionStorage.length, localStorage.length]",
+  );
+  assert.deepEqual(kept, ["", 0, 0]);
+});
+
+test("trying again after a lost reply makes no second order", async (t) => {
+  const { shop, ada, tab } = await signedIn(t);
+  const loseReply = async (values: Record<string, string>): Promise<void> => {
+    shop.network.faults.set("placeOrder", "lose");
+    await tab.submit("Place order", values);
+    await tab.see("We could not confirm your order. Try again");
+    shop.network.faults.clear();
   };
-  await page.goto(origin);
+  await loseReply({ Kettle: "1" });
+  await tab.press("Place order");
+  await tab.see("Thank you. Order 1 is placed.");
+  assert.deepEqual(await totals(ada), [3900]);
 
-  await context.test("asks a visitor to sign in before ordering", async () => {
-    await submit("Place order", { Kettle: "2" });
-    await see("Please sign in");
+  await t.test("nor does trying with another basket, until the customer knows", async () => {
+    await loseReply({ Mug: "1" });
+    await tab.submit("Place order", { Mug: "2" });
+    await tab.see("Your earlier try did arrive, as order 2.");
+    assert.deepEqual(await totals(ada), [900, 3900]);
+    await tab.press("Place order");
+    await tab.see("Thank you. Order 3 is placed.");
   });
 
-  await context.test("shows each error of signing up beside its field", async () => {
-    await submit("Create account", { Email: "ada", Password: "short" });
-    assert.equal(await errorBeside(page, "Email"), "This must be an email address.");
-    assert.equal(await errorBeside(page, "Password"), "This must be at least 12 characters.");
-
-    assert.ok((await api.signUp({ email: "bo@example.com", password: PASSWORD })).ok);
-    await submit("Create account", { Email: "bo@example.com", Password: PASSWORD });
-    assert.equal(await errorBeside(page, "Email"), "bo@example.com already has an account.");
-    await submit("Create account", { Email: "ada@example.com" });
-    await see("Signed in as ada@example.com");
+  await t.test("but it does once the first is cancelled", async () => {
+    await loseReply({ Teapot: "1" });
+    await tab.press("Cancel order 4");
+    await tab.see("Order 4 is cancelled.");
+    await tab.press("Place order");
+    await tab.see("Thank you. Order 5 is placed.");
   });
+});
 
-  await context.test("shows each error of an order beside its product", async () => {
-    await submit("Place order", { Mug: "101" });
-    assert.equal(await errorBeside(page, "Mug"), "This must be at most 100.");
-    await submit("Place order", { Mug: "1", "Silver strainer": "2" });
-    assert.equal(await errorBeside(page, "Silver strainer"), "We have only 1 left.");
-    assert.equal(await page.locator("[aria-invalid]").count(), 1);
+test("a second tap, before or after the reply, leaves the confirmation", async (t) => {
+  const { shop, ada, tab } = await signedIn(t);
+  shop.network.faults.set("placeOrder", "hold");
+  const held = shop.network.held();
+  await tab.submit("Place order", { Kettle: "1" });
+  await tab.page.getByRole("button", { name: "Place order" }).click();
+  (await held)();
+  await tab.see("Thank you. Order 1 is placed.");
+  await tab.press("Place order");
+  assert.match(await tab.text(), /Thank you\. Order 1 is placed\./);
+  assert.deepEqual(await totals(ada), [3900]);
+});
+
+for (const route of ["listOrders", "placeOrder"]) {
+  test(`a late reply of ${route} is not shown to the next customer`, async (t) => {
+    const { shop, tab } = await signedIn(t);
+    await shop.signUp(BO);
+    shop.network.faults.set(route, "hold");
+    const held = shop.network.held();
+    await tab.submit("Place order", { Kettle: "1" });
+    const release = await held;
+    shop.network.faults.clear();
+
+    await tab.press("Sign out");
+    await tab.signIn(BO);
+    await tab.see("You have ordered nothing yet.");
+    release();
+    await sleep(500);
+    assert.doesNotMatch(await tab.page.content(), /Order 1|ada@/);
   });
+}
 
-  const ada = await api.signIn({ email: "ada@example.com", password: PASSWORD });
-  assert.ok(ada.ok);
-  const asAda = { headers: { authorization: `Bearer ${ada.value.token}` } };
+test("another tab follows a change of customer", async (t) => {
+  const { shop, ada, tab } = await signedIn(t);
+  await Promise.all([ada.placeOrder(KETTLE), shop.signUp(BO)]);
+  const other = await shop.open();
+  await other.see("Order 1");
+  await tab.press("Sign out");
+  await tab.signIn(BO);
+  await other.see(`Signed in as ${BO}`);
+  assert.doesNotMatch(await other.page.content(), /Order 1|ada@/);
 
-  await context.test("completes a purchase", async () => {
-    await submit("Place order", { "Silver strainer": "" });
-    await see("Order 1 · $87.00 · placed");
-    await see("23 in stock");
-    const items = [
-      { productId: 1, quantity: 2 },
-      { productId: 3, quantity: 1 },
-    ];
-    const value = [{ id: 1, status: "placed", items, totalCents: 8700 }];
-    assert.deepEqual(await api.listOrders({}, asAda), { ok: true, value });
-  });
+  await t.test(
+    "and orders are not shown under the wrong name after a sign-in elsewhere",
+    async () => {
+      const body = JSON.stringify({ email: ADA, password: PASSWORD });
+      const call = { method: "POST", headers: { "content-type": "application/json" }, body };
+      await tab.page.evaluate(async (call) => (await fetch("v1/signIn", call)).status, call);
+      await tab.page.dispatchEvent("body", "visibilitychange");
+      await tab.see("Order 1");
+      assert.match(await tab.text(), /Signed in as ada@/);
+    },
+  );
+});
 
-  await context.test("keeps the session over a reload, and markup as text", async () => {
-    assert.ok((await api.updateProfile({ nickname: "<img src=x>" }, asAda)).ok);
-    await page.reload();
-    await see("Signed in as <img src=x>");
-  });
+test("loading, failed and empty look different, and a call that hangs is given up", async (t) => {
+  const { shop, tab } = await signedIn(t);
+  shop.network.faults.set("listOrders", "hold");
+  await tab.page.reload();
+  await Promise.all([tab.see("Signed in as"), tab.see("25 in stock")]);
+  assert.match(await tab.text(), /Loading…/);
+  assert.doesNotMatch(await tab.text(), /ordered nothing|cannot be reached/);
 
-  await context.test("cancels an order, and signs out", async () => {
-    await press("Cancel order 1");
-    await see("Order 1 · $87.00 · cancelled");
-    await press("Sign out");
-    await submit("Sign in", { Email: "ada@example.com", Password: "not the password" });
-    assert.equal(await errorBeside(page, "Password"), "No account has that email and password.");
-    assert.equal(await page.getByText("Order 1").count(), 0);
-  });
+  await tab.see("The shop cannot be reached.");
+  assert.doesNotMatch(await tab.text(), /ordered nothing|Loading/);
 
-  assert.deepEqual(faults, []);
+  await tab.press("Try again");
+  assert.match(await tab.text(), /Loading…/);
+});
+
+test("the page recovers by itself from an outage, at its start or later", async (t) => {
+  const { shop, tab } = await signedIn(t);
+  shop.network.faults.set("*", "refuse");
+  await tab.page.reload();
+  await tab.page.getByRole("button", { name: "Try again" }).nth(1).waitFor();
+  assert.doesNotMatch(await tab.text(), /ordered nothing|Sign in|Place order/);
+  shop.network.faults.clear();
+  await Promise.all([tab.see("25 in stock"), tab.see("You have ordered nothing yet.")]);
+  assert.doesNotMatch(await tab.text(), /cannot be reached|Try again/);
+
+  shop.network.faults.set("*", "refuse");
+  shop.network.server.closeAllConnections();
+  await tab.press("Sign out");
+  await tab.page.getByText("The shop cannot be reached.").nth(1).waitFor();
+  shop.admin("restock", "1", "5");
+  shop.network.faults.clear();
+  await tab.see("30 in stock");
+  assert.doesNotMatch(await tab.text(), /cannot be reached|Try again/);
+  shop.admin("restock", "1", "1");
+  await tab.see("31 in stock");
+});
+
+test("Cancel on a session that has ended says so", async (t) => {
+  const { ada, tab } = await signedIn(t);
+  await tab.submit("Place order", { Kettle: "1" });
+  await tab.see("Order 1 · $39.00 · placed");
+  assert.ok((await ada.signOut()).ok);
+  await tab.press("Cancel order 1");
+  await tab.see("Your session has ended. Please sign in again.");
+  await tab.signIn(ADA);
+  await tab.see("Order 1 · $39.00 · placed");
+});
+
+test("the last item is shown as sold out, by the stream or else by the refusal", async (t) => {
+  const { shop, ada, tab: unaware } = await signedIn(t);
+  const tab = await shop.open();
+  await tab.see("25 in stock");
+  shop.admin("restock", "1", "1");
+  await tab.see("26 in stock");
+  shop.network.faults.set("watchStock", "hold");
+  await unaware.page.reload();
+  await Promise.all([unaware.see("$88.00 1 in stock"), unaware.see("Signed in as")]);
+
+  assert.ok((await ada.placeOrder({ items: [{ productId: 5, quantity: 1 }] })).ok);
+  await tab.see("$88.00 sold out");
+  shop.network.faults.set("listProducts", "hold");
+  await unaware.submit("Place order", { "Silver strainer": "1" });
+  assert.equal(await unaware.errorBeside("Silver strainer"), "This has just sold out.");
+  assert.match(await unaware.text(), /\$88\.00\s+sold out/);
+});
+
+test("the link downloads one's orders", async (t) => {
+  const { tab } = await signedIn(t);
+  await tab.submit("Place order", { Kettle: "2" });
+  const [download] = await Promise.all([
+    tab.page.waitForEvent("download"),
+    tab.page.getByRole("link", { name: "Download as CSV" }).click(),
+  ]);
+  assert.equal(download.suggestedFilename(), "orders.csv");
+  const [, row] = readFileSync(await download.path(), "utf8").split("\r\n");
+  assert.equal(row, `"${ADA}",1,placed,"Kettle",2,39.00`);
+});
+
+test("a shopkeeper uploads a photo, which then shows as an image", async (t) => {
+  const { shop, tab } = await signedIn(t);
+  assert.doesNotMatch(await tab.text(), /Upload/);
+  shop.admin("promote", ADA);
+  await tab.page.reload();
+  await Promise.all([tab.see("Upload"), tab.see("25 in stock")]);
+  const upload = async (buffer: Buffer): Promise<void> => {
+    const file = { name: "kettle.png", mimeType: "image/png", buffer };
+    await tab.page.getByLabel("Image").setInputFiles(file);
+    await tab.press("Upload");
+  };
+
+  await upload(Buffer.from("<svg/>"));
+  assert.equal(await tab.errorBeside("Image"), "This is not a JPEG, PNG or WebP image.");
+  await upload(await tab.page.screenshot({ clip: { x: 0, y: 0, width: 30, height: 20 } }));
+  await tab.see("Kettle has a new photo.");
+  await tab.page.waitForFunction(() => document.querySelector("img")?.naturalWidth === 30);
 });

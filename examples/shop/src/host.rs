@@ -40,7 +40,12 @@ fn options(public_host: Option<String>) -> Options {
     }
     Options::default()
         .capture(ConsoleCapture)
-        .explorer(Explorer::default().title("The tea shop").accent("#0f766e"))
+        .explorer(
+            Explorer::default()
+                .title("The tea shop")
+                .accent("#0f766e")
+                .link("Back to the shop", "/"),
+        )
         .mcp(mcp)
         // No JSON of the shop's is larger, and the audit log keeps what it is sent.
         .body_limit(64 << 10)

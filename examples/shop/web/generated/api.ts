@@ -7,8 +7,19 @@ import * as z from "zod";
 
 /** What to order. */
 export type Basket = {
-  /** One entry for each product. */
+  /**
+   * Any text that is new for each order, such as a UUID. If you get no reply, call again with the
+   * same key and items: the order is placed only once.
+   */
+  idempotencyKey?: string | null | undefined;
+  /** Entries for the same product add up. */
   items: Item[];
+};
+
+/** Names one photo. */
+export type ByDigest = {
+  /** A product's `photo`. */
+  digest: string;
 };
 
 /** Names one product or order. */
@@ -53,6 +64,7 @@ export type Order = {
   totalCents: number;
 };
 
+/** Where an order stands. */
 export type OrderStatus =
   /** The stock is set aside, and the payment is awaited. */
   | "placed"
@@ -67,6 +79,8 @@ export type Product = {
   id: number;
   /** As on the shelf. */
   name: string;
+  /** The digest by which `getPhoto` finds its photo, if it has one. */
+  photo: string | null;
   /** The price of one. */
   priceCents: number;
   /** How many are left. */
@@ -90,10 +104,18 @@ export type Search = {
 
 /** A signed-in user. */
 export type Session = {
-  /** The bearer token for further calls. */
+  /** The bearer token for further calls. A browser has it as a cookie, and need not keep it. */
   token: string;
   /** Whose it is. */
   user: User;
+};
+
+/** How many of a product are left. */
+export type Stock = {
+  /** The product. */
+  productId: number;
+  /** How many. */
+  stock: number;
 };
 
 /** A customer. */
@@ -102,6 +124,8 @@ export type User = {
   email: string;
   /** Never changes. */
   id: number;
+  /** Whether they may change the catalogue. */
+  isShopkeeper: boolean;
   /** What the shop calls them. */
   nickname: string | null;
 };
@@ -122,10 +146,20 @@ export type CancelOrderError =
   | CommonFailure;
 export type CancelOrderResult = Outcome<CancelOrderOutput, CancelOrderError>;
 
+export type ExportOrdersInput = { [key: string]: never };
+export type ExportOrdersOutput = globalThis.File;
+export type ExportOrdersError = CommonFailure;
+export type ExportOrdersResult = Outcome<ExportOrdersOutput, ExportOrdersError>;
+
 export type GetOrderInput = ById;
 export type GetOrderOutput = Order;
 export type GetOrderError = CommonFailure;
 export type GetOrderResult = Outcome<GetOrderOutput, GetOrderError>;
+
+export type GetPhotoInput = ByDigest;
+export type GetPhotoOutput = globalThis.File;
+export type GetPhotoError = CommonFailure;
+export type GetPhotoResult = Outcome<GetPhotoOutput, GetPhotoError>;
 
 export type GetProductInput = ById;
 export type GetProductOutput = Product;
@@ -150,6 +184,14 @@ export type ListProductsResult = Outcome<ListProductsOutput, ListProductsError>;
 export type PlaceOrderInput = Basket;
 export type PlaceOrderOutput = Order;
 export type PlaceOrderError =
+  /** The idempotency key belongs to an order of other items. */
+  | {
+      code: "KEY_REUSED";
+      data: {
+        /** The order that was placed with it. */
+        orderId: number;
+      };
+    }
   /** There are fewer left than were ordered. */
   | {
       code: "OUT_OF_STOCK";
@@ -170,6 +212,15 @@ export type PlaceOrderError =
     }
   | CommonFailure;
 export type PlaceOrderResult = Outcome<PlaceOrderOutput, PlaceOrderError>;
+
+export type SetPhotoInput = ById;
+export type SetPhotoFiles = { photo: Blob };
+export type SetPhotoOutput = Product;
+export type SetPhotoError =
+  /** The file is not a JPEG, PNG or WebP image. */
+  | { code: "NOT_AN_IMAGE" }
+  | CommonFailure;
+export type SetPhotoResult = Outcome<SetPhotoOutput, SetPhotoError>;
 
 export type SignInInput = Credentials;
 export type SignInOutput = Session;
@@ -203,6 +254,13 @@ export type UpdateProfileOutput = User;
 export type UpdateProfileError = CommonFailure;
 export type UpdateProfileResult = Outcome<UpdateProfileOutput, UpdateProfileError>;
 
+export type WatchStockInput = { [key: string]: never };
+export type WatchStockEvent = Stock;
+export type WatchStockOutput = null;
+export type WatchStockError = CommonFailure;
+export type WatchStockResult = Outcome<WatchStockOutput, WatchStockError>;
+export type WatchStockStep = StreamStep<WatchStockEvent, WatchStockResult>;
+
 // --- Client --------------------------------------------------------------------------------------
 
 /**
@@ -211,56 +269,87 @@ export type UpdateProfileResult = Outcome<UpdateProfileOutput, UpdateProfileErro
  * Tea and its tools. Sign up, and send the token that you get as a bearer token.
  */
 export class ApiClient {
-  readonly #config: ClientConfig;
+  readonly #config: ClientConfig<HeaderList>;
 
   constructor(config: ClientConfig) {
     this.#config = config;
+    bindMethods(this, ApiClient.prototype);
   }
 
   /**
    * Cancel an order that is not yet paid
    *
-   * Needs a bearer token.
+   * Needs a bearer token or the cookie `shop_session`. Is safe to repeat.
    */
   cancelOrder(input: CancelOrderInput, options?: CallOptions): Promise<CancelOrderResult> {
-    return call(this.#config, cancelOrderRoute, input, options);
+    return call(this.#config, cancelOrderRoute, { input, options });
+  }
+
+  /**
+   * Download your orders as CSV
+   *
+   * It has a row for each item, oldest first.
+   *
+   * Needs a bearer token or the cookie `shop_session`. Changes nothing.
+   */
+  exportOrders(input?: ExportOrdersInput, options?: CallOptions): Promise<ExportOrdersResult> {
+    return download(this.#config, exportOrdersRoute, { input, options });
   }
 
   /**
    * Fetch one of your orders
    *
-   * Needs a bearer token.
+   * Needs a bearer token or the cookie `shop_session`. Changes nothing.
    */
   getOrder(input: GetOrderInput, options?: CallOptions): Promise<GetOrderResult> {
-    return call(this.#config, getOrderRoute, input, options);
+    return call(this.#config, getOrderRoute, { input, options });
   }
 
-  /** Fetch one product */
+  /**
+   * Fetch a photo
+   *
+   * Its path works as the `src` of an image.
+   *
+   * Changes nothing.
+   */
+  getPhoto(input: GetPhotoInput, options?: CallOptions): Promise<GetPhotoResult> {
+    return download(this.#config, getPhotoRoute, { input, options });
+  }
+
+  /**
+   * Fetch one product
+   *
+   * Changes nothing.
+   */
   getProduct(input: GetProductInput, options?: CallOptions): Promise<GetProductResult> {
-    return call(this.#config, getProductRoute, input, options);
+    return call(this.#config, getProductRoute, { input, options });
   }
 
   /**
    * Fetch your profile
    *
-   * Needs a bearer token.
+   * Needs a bearer token or the cookie `shop_session`. Changes nothing.
    */
   getProfile(input?: GetProfileInput, options?: CallOptions): Promise<GetProfileResult> {
-    return call(this.#config, getProfileRoute, input, options);
+    return call(this.#config, getProfileRoute, { input, options });
   }
 
   /**
    * List your orders, newest first
    *
-   * Needs a bearer token.
+   * Needs a bearer token or the cookie `shop_session`. Changes nothing.
    */
   listOrders(input?: ListOrdersInput, options?: CallOptions): Promise<ListOrdersResult> {
-    return call(this.#config, listOrdersRoute, input, options);
+    return call(this.#config, listOrdersRoute, { input, options });
   }
 
-  /** List products */
+  /**
+   * List products
+   *
+   * Changes nothing.
+   */
   listProducts(input?: ListProductsInput, options?: CallOptions): Promise<ListProductsResult> {
-    return call(this.#config, listProductsRoute, input, options);
+    return call(this.#config, listProductsRoute, { input, options });
   }
 
   /**
@@ -268,10 +357,21 @@ export class ApiClient {
    *
    * Either every item is set aside, or none is.
    *
-   * Needs a bearer token.
+   * Needs a bearer token or the cookie `shop_session`.
    */
   placeOrder(input: PlaceOrderInput, options?: CallOptions): Promise<PlaceOrderResult> {
-    return call(this.#config, placeOrderRoute, input, options);
+    return call(this.#config, placeOrderRoute, { input, options });
+  }
+
+  /**
+   * Set a product's photo
+   *
+   * Only a shopkeeper may. It must be a JPEG, PNG or WebP image of under 5 MiB.
+   *
+   * Needs a bearer token or the cookie `shop_session`. Is safe to repeat.
+   */
+  setPhoto(input: SetPhotoInput, files: SetPhotoFiles, options?: CallOptions): Promise<SetPhotoResult> {
+    return call(this.#config, setPhotoRoute, { input, files, options });
   }
 
   /**
@@ -280,16 +380,18 @@ export class ApiClient {
    * One address may try one account ten times a minute.
    */
   signIn(input: SignInInput, options?: CallOptions): Promise<SignInResult> {
-    return call(this.#config, signInRoute, input, options);
+    return call(this.#config, signInRoute, { input, options });
   }
 
   /**
    * Sign out everywhere
    *
-   * Needs a bearer token.
+   * Every cookie and token of yours stops working.
+   *
+   * Needs a bearer token or the cookie `shop_session`.
    */
   signOut(input?: SignOutInput, options?: CallOptions): Promise<SignOutResult> {
-    return call(this.#config, signOutRoute, input, options);
+    return call(this.#config, signOutRoute, { input, options });
   }
 
   /**
@@ -298,17 +400,88 @@ export class ApiClient {
    * The new user is signed in at once.
    */
   signUp(input: SignUpInput, options?: CallOptions): Promise<SignUpResult> {
-    return call(this.#config, signUpRoute, input, options);
+    return call(this.#config, signUpRoute, { input, options });
   }
 
   /**
    * Change your profile
    *
-   * Needs a bearer token.
+   * Needs a bearer token or the cookie `shop_session`. Is safe to repeat.
    */
   updateProfile(input?: UpdateProfileInput, options?: CallOptions): Promise<UpdateProfileResult> {
-    return call(this.#config, updateProfileRoute, input, options);
+    return call(this.#config, updateProfileRoute, { input, options });
   }
+
+  /**
+   * Follow the stock
+   *
+   * First comes an event for each product, and then one for each change. It goes on until you
+   * hang up or the shop stops.
+   *
+   * Changes nothing.
+   */
+  watchStock(input?: WatchStockInput, options?: AbortSignal | StreamOptions): AsyncGenerator<WatchStockStep, void> {
+    return stream(this.#config, watchStockRoute, { input, options });
+  }
+}
+
+/** The client's methods, which a fake can implement. */
+export type ApiClientInterface = Pick<ApiClient, keyof ApiClient>;
+
+// --- Mocks ---------------------------------------------------------------------------------------
+
+export interface MockRoutes {
+  cancelOrder?: MockHandler<CancelOrderInput, CancelOrderResult>;
+  exportOrders?: MockHandler<ExportOrdersInput, ExportOrdersResult>;
+  getOrder?: MockHandler<GetOrderInput, GetOrderResult>;
+  getPhoto?: MockHandler<GetPhotoInput, GetPhotoResult>;
+  getProduct?: MockHandler<GetProductInput, GetProductResult>;
+  getProfile?: MockHandler<GetProfileInput, GetProfileResult>;
+  listOrders?: MockHandler<ListOrdersInput, ListOrdersResult>;
+  listProducts?: MockHandler<ListProductsInput, ListProductsResult>;
+  placeOrder?: MockHandler<PlaceOrderInput, PlaceOrderResult>;
+  setPhoto?: MockHandler<SetPhotoInput, SetPhotoResult>;
+  signIn?: MockHandler<SignInInput, SignInResult>;
+  signOut?: MockHandler<SignOutInput, SignOutResult>;
+  signUp?: MockHandler<SignUpInput, SignUpResult>;
+  updateProfile?: MockHandler<UpdateProfileInput, UpdateProfileResult>;
+  watchStock?: MockStreamHandler<WatchStockInput, WatchStockStep>;
+}
+
+/** A `fetch` for tests. A call of a route that has no handler throws. */
+export function mockFetch(handlers: MockRoutes): ReturnType<typeof serveMocks> {
+  const builtins = {
+    CONFLICT: 409,
+    FORBIDDEN: 403,
+    INTERNAL_ERROR: 500,
+    NOT_FOUND: 404,
+    ROUTE_NOT_FOUND: 404,
+    SERVICE_UNAVAILABLE: 503,
+    TOO_MANY_REQUESTS: 429,
+    UNAUTHORIZED: 401,
+    VALIDATION_ERROR: 400,
+  };
+  return serveMocks(handlers, builtins, {
+    cancelOrder: ["cancelOrder", "call", { ORDER_CLOSED: 409 }],
+    exportOrders: ["exportOrders", "download", {}],
+    getOrder: ["getOrder", "call", {}],
+    getPhoto: ["getPhoto", "download", {}],
+    getProduct: ["getProduct", "call", {}],
+    getProfile: ["getProfile", "call", {}],
+    listOrders: ["listOrders", "call", {}],
+    listProducts: ["listProducts", "call", {}],
+    placeOrder: [
+      "placeOrder",
+      "call",
+      { KEY_REUSED: 422, OUT_OF_STOCK: 409, UNKNOWN_PRODUCT: 422 },
+    ],
+    setPhoto: ["setPhoto", "call", { NOT_AN_IMAGE: 422 }],
+    signIn: ["signIn", "call", { WRONG_CREDENTIALS: 403 }],
+    signOut: ["signOut", "call", {}],
+    signUp: ["signUp", "call", { USER_EXISTS: 409 }],
+    updateProfile: ["updateProfile", "call", {}],
+    watchStock: ["watchStock", "stream", {}],
+  });
 }
 
 // --- Errors of every route -----------------------------------------------------------------------
@@ -435,10 +608,15 @@ function orderSchema() {
   });
 }
 
+function byDigestSchema() {
+  return z.strictObject({ digest: z.string().max(64) });
+}
+
 function productSchema() {
   return z.object({
     id: z.int().min(0).max(4294967295),
     name: z.string(),
+    photo: z.string().nullable(),
     priceCents: z.int().min(0).max(4294967295),
     stock: z.int().min(0).max(4294967295),
   });
@@ -448,6 +626,7 @@ function userSchema() {
   return z.object({
     email: z.string(),
     id: z.int().min(0).max(4294967295),
+    isShopkeeper: z.boolean(),
     nickname: z.string().nullable(),
   });
 }
@@ -464,7 +643,10 @@ function itemSchema2() {
 }
 
 function basketSchema() {
-  return z.strictObject({ items: z.array(itemSchema2()).min(1).max(50) });
+  return z.strictObject({
+    idempotencyKey: z.string().min(1).max(100).nullable().optional(),
+    items: z.array(itemSchema2()).min(1).max(50),
+  });
 }
 
 function credentialsSchema() {
@@ -484,6 +666,10 @@ function newAccountSchema() {
 
 function profileUpdateSchema() {
   return z.strictObject({ nickname: z.string().min(1).max(40).nullable().optional() });
+}
+
+function exportOrdersInputSchema() {
+  return z.strictObject({});
 }
 
 function getProfileInputSchema() {
@@ -510,11 +696,21 @@ function signOutOutputSchema() {
   return z.null();
 }
 
+function watchStockInputSchema() {
+  return z.strictObject({});
+}
+
+function watchStockOutputSchema() {
+  return z.null();
+}
+
 const builders = {
   cancelOrderInput: byIdSchema,
   cancelOrderOutput: orderSchema,
+  exportOrdersInput: exportOrdersInputSchema,
   getOrderInput: byIdSchema,
   getOrderOutput: orderSchema,
+  getPhotoInput: byDigestSchema,
   getProductInput: byIdSchema,
   getProductOutput: productSchema,
   getProfileInput: getProfileInputSchema,
@@ -525,6 +721,8 @@ const builders = {
   listProductsOutput: listProductsOutputSchema,
   placeOrderInput: basketSchema,
   placeOrderOutput: orderSchema,
+  setPhotoInput: byIdSchema,
+  setPhotoOutput: productSchema,
   signInInput: credentialsSchema,
   signInOutput: sessionSchema,
   signOutInput: signOutInputSchema,
@@ -533,6 +731,8 @@ const builders = {
   signUpOutput: sessionSchema,
   updateProfileInput: profileUpdateSchema,
   updateProfileOutput: userSchema,
+  watchStockInput: watchStockInputSchema,
+  watchStockOutput: watchStockOutputSchema,
 };
 
 /** The server's rules as zod schemas, for each input, output and export. */
@@ -555,21 +755,33 @@ const orderShape: Shape = {
   },
 };
 
+const byDigestShape: Shape = { fields: { digest: "string" } };
+
 const productShape: Shape = {
-  fields: { id: "integer", name: "string", priceCents: "integer", stock: "integer" },
+  fields: {
+    id: "integer",
+    name: "string",
+    photo: { anyOf: ["string", "null"] },
+    priceCents: "integer",
+    stock: "integer",
+  },
 };
 
 const userShape: Shape = {
   fields: {
     email: "string",
     id: "integer",
+    isShopkeeper: "boolean",
     nickname: { anyOf: ["string", "null"] },
   },
 };
 
 const searchShape: Shape = { fields: {}, optional: { search: "string" } };
 
-const basketShape: Shape = { fields: { items: { items: itemShape } } };
+const basketShape: Shape = {
+  fields: { items: { items: itemShape } },
+  optional: { idempotencyKey: { anyOf: ["string", "null"] } },
+};
 
 const credentialsShape: Shape = { fields: { email: "string", password: "string" } };
 
@@ -579,6 +791,8 @@ const newAccountShape: Shape = { fields: { email: "string", password: "string" }
 
 const profileUpdateShape: Shape = { fields: {}, optional: { nickname: { anyOf: ["string", "null"] } } };
 
+const stockShape: Shape = { fields: { productId: "integer", stock: "integer" } };
+
 const cancelOrderRoute: Route = {
   name: "cancelOrder",
   input: byIdShape,
@@ -586,7 +800,11 @@ const cancelOrderRoute: Route = {
   errors: { ORDER_CLOSED: { data: { fields: { status: orderStatusShape } } } },
 };
 
+const exportOrdersRoute: Route = { name: "exportOrders", input: { fields: {} }, output: "string" };
+
 const getOrderRoute: Route = { name: "getOrder", input: byIdShape, output: orderShape };
+
+const getPhotoRoute: Route = { name: "getPhoto", input: byDigestShape, output: "string" };
 
 const getProductRoute: Route = { name: "getProduct", input: byIdShape, output: productShape };
 
@@ -609,9 +827,18 @@ const placeOrderRoute: Route = {
   input: basketShape,
   output: orderShape,
   errors: {
+    KEY_REUSED: { data: { fields: { orderId: "integer" } } },
     OUT_OF_STOCK: { data: { fields: { available: "integer", productId: "integer" } } },
     UNKNOWN_PRODUCT: { data: { fields: { productId: "integer" } } },
   },
+};
+
+const setPhotoRoute: Route = {
+  name: "setPhoto",
+  input: byIdShape,
+  output: productShape,
+  files: ["photo"],
+  errors: { NOT_AN_IMAGE: {} },
 };
 
 const signInRoute: Route = {
@@ -631,6 +858,13 @@ const signUpRoute: Route = {
 };
 
 const updateProfileRoute: Route = { name: "updateProfile", input: profileUpdateShape, output: userShape };
+
+const watchStockRoute: Route = {
+  name: "watchStock",
+  input: { fields: {} },
+  output: "null",
+  events: stockShape,
+};
 
 const BUILTINS: ErrorSpecs = {
   CONFLICT: {
@@ -682,100 +916,196 @@ const BY_STATUS: Readonly<Record<number, string>> = {
 // --- Runtime -------------------------------------------------------------------------------------
 
 /** The value of a call, or one of its failures. */
-export type Outcome<Value, Failures> =
-  { ok: true; value: Value } | ({ ok: false; status: number } & Failures);
+export type Outcome<Value, Failures> = (
+  { ok: true; value: Value } | ({ ok: false; status: number } & Failures)
+) & {
+  /** The reply's headers, if a reply came. They are not enumerable, so no log or copy has them. */
+  readonly headers?: Headers;
+};
 
-type HeaderList = RequestInit["headers"];
+type HeaderItem = string | number | boolean;
 
-export interface ClientConfig {
+/** A header that is null or undefined is not sent. */
+type HeaderRecord = Readonly<Record<string, HeaderItem | readonly HeaderItem[] | null | undefined>>;
+
+type HeaderList = RequestInit["headers"] | HeaderRecord;
+
+export interface ClientConfig<Shared = RequestInit["headers"]> {
   /** Where the routes are mounted, such as `https://example.com/v1`, or `/v1` in a browser. */
   baseUrl: string;
   /** Sent with every call. A function is asked each time, so that it can refresh a token. */
-  headers?: HeaderList | (() => HeaderList | Promise<HeaderList>);
+  headers?: Shared | (() => Shared | Promise<Shared>);
   /** Used in place of the global `fetch`. */
   fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined;
   /** Passed on to `fetch`: `credentials`, for one. */
   fetchOptions?: Omit<RequestInit, "method" | "body" | "headers" | "redirect"> | undefined;
+  /** The most bytes of a reply, or of one event of a stream. 32 MiB by default. */
+  replyLimit?: number | undefined;
+  /** The most bytes of a download. 1 GiB by default. */
+  downloadLimit?: number | undefined;
+  /** For how many milliseconds a stream or a download may be silent. 45,000 by default. */
+  idleTimeout?: number | undefined;
 }
 
 /** What one call may be given: an abort signal, alone or with headers. */
-export type CallOptions = AbortSignal | { signal?: AbortSignal | undefined; headers?: HeaderList };
+export type CallOptions =
+  AbortSignal | { signal?: AbortSignal | undefined; headers?: RequestInit["headers"] };
+
+/** The settings of a call of any kind. */
+interface CallSettings {
+  signal?: AbortSignal | undefined;
+  headers?: HeaderList;
+  lastEventId?: string | undefined;
+}
+
+/** Lets a method be passed on by itself, as in `const { me } = api`. Subclasses still override. */
+function bindMethods(client: object, prototype: object): void {
+  const methods = Object.getPrototypeOf(client) as Record<string, (...all: unknown[]) => unknown>;
+  for (const name of Object.getOwnPropertyNames(prototype)) {
+    if (name === "constructor") continue;
+    const value = (...all: unknown[]): unknown => methods[name]?.apply(client, all);
+    Object.defineProperty(client, name, { value, writable: true, configurable: true });
+  }
+}
 
 interface Route {
   name: string;
   input: Shape;
+  /** The names of the parts of an upload. */
+  files?: readonly string[];
+  events?: Shape;
   output: Shape;
   errors?: ErrorSpecs;
 }
 
-/** Makes one call, and never throws. The generated methods pair each route with its result type. */
-async function call<Result>(
-  config: ClientConfig,
-  route: Route,
-  input: unknown,
-  options: CallOptions | undefined,
-): Promise<Result> {
-  const request = writeBody(route.input, input);
-  if (typeof request !== "string") {
-    return failed(400, { code: BUILTIN_ERROR.VALIDATION_ERROR, data: request }) as Result;
-  }
-  let response: Response;
-  let text: string;
-  try {
-    response = await send(config, route.name, request, options ?? {});
-    text = await response.text();
-  } catch (error) {
-    return failed(0, { code: CLIENT_ERROR.NETWORK_ERROR, data: describe(error) }) as Result;
-  }
-  const { ok, status } = response;
-  const body = readBody(text);
-  if (ok && accepts(route.output, body.json)) return { ok, value: body.json } as Result;
-  const known = ok ? undefined : knownFailure(status, body, route.errors ?? {});
-  return failed(status, known ?? unknownFailure(body, response.headers)) as Result;
+type AnyOutcome = Outcome<unknown, Failure>;
+
+/** The arguments of a generated method. */
+interface CallArguments {
+  input: unknown;
+  files?: object | undefined;
+  options: AbortSignal | CallSettings | undefined;
 }
 
-function failed(status: number, failure: Failure): Outcome<never, Failure> {
-  return { ok: false, status, ...failure };
-}
+/** A mistake in a test's mocks. It is the one error that a call throws, so that the test fails. */
+class MockError extends Error {}
 
-async function send(
-  config: ClientConfig,
-  name: string,
-  body: string,
-  options: CallOptions,
-): Promise<Response> {
-  const own = "aborted" in options ? { signal: options } : options;
-  const signals = [own.signal, config.fetchOptions?.signal].filter((signal) => signal != null);
-  const signal = signals.length > 1 ? AbortSignal.any(signals) : (signals[0] ?? null);
+/** The steps that calls of all kinds share. */
+class Exchange {
+  readonly line: CallLine;
+  readonly settings: CallSettings;
+  readonly replyLimit: number;
+  readonly #config: ClientConfig<HeaderList>;
+  readonly #route: Route;
+  readonly #arguments: CallArguments;
+  #response: Response | undefined;
 
-  const shared = typeof config.headers === "function" ? config.headers() : config.headers;
-  const headers = new Headers(await unlessAborted(shared, signal));
-  if (own.headers !== undefined) {
-    new Headers(own.headers).forEach((value, key) => {
-      headers.set(key, value);
+  constructor(
+    config: ClientConfig<HeaderList>,
+    route: Route,
+    given: CallArguments,
+    isLong: boolean,
+  ) {
+    const options = given.options ?? {};
+    this.settings = "aborted" in options ? { signal: options } : options;
+    const signals = [this.settings.signal, config.fetchOptions?.signal];
+    const idleTimeout = isLong ? (config.idleTimeout ?? 45_000) : undefined;
+    this.line = new CallLine(
+      signals.filter((signal) => signal != null),
+      idleTimeout,
+    );
+    this.replyLimit = config.replyLimit ?? 32 * 2 ** 20;
+    this.#config = config;
+    this.#route = route;
+    this.#arguments = given;
+  }
+
+  /** Gives the head of the reply, or the failure of an input that cannot be sent. */
+  async send(): Promise<{ response: Response } | AnyOutcome> {
+    const { name, input, files, events } = this.#route;
+    const json = writeBody(input, this.#arguments.input);
+    if (typeof json !== "string") {
+      return this.failed(400, { code: BUILTIN_ERROR.VALIDATION_ERROR, data: json });
+    }
+    const body = files ? writeForm(json, files, this.#arguments.files) : json;
+
+    // A browser's `fetch` refuses to run as a method of anything but the window.
+    const { fetch = globalThis.fetch, baseUrl, fetchOptions } = this.#config;
+    const config = this.#config;
+    const shared = typeof config.headers === "function" ? config.headers() : config.headers;
+    const headers = new Headers();
+    addHeaders(headers, await this.line.unlessAborted(shared));
+    addHeaders(headers, this.settings.headers);
+    // `fetch` writes the type of a form, with its boundary.
+    if (files) headers.delete("content-type");
+    else if (!headers.has("content-type")) headers.set("content-type", "application/json");
+    const { lastEventId } = this.settings;
+    if (lastEventId) {
+      // A header holds bytes, and an id is UTF-8.
+      const bytes = String.fromCharCode(...new TextEncoder().encode(lastEventId));
+      addHeaders(headers, { "last-event-id": bytes });
+    }
+
+    const url = `${baseUrl.replace(/\/+$/, "")}/${encodeURI(name)}`;
+    const { signal } = this.line;
+    const pending = fetch(url, {
+      ...fetchOptions,
+      method: "POST",
+      redirect: "manual",
+      headers,
+      body,
+      signal,
     });
+    // Only a stream promises to begin soon, and `fetch` does not tell how far an upload has come.
+    this.#response = await (events && !files ? this.line.unlessIdle(pending) : pending);
+    return { response: this.#response };
   }
-  if (!headers.has("content-type")) headers.set("content-type", "application/json");
 
-  // A browser's `fetch` refuses to run as a method of anything but the window.
-  const { fetch = globalThis.fetch, baseUrl, fetchOptions } = config;
-  const url = `${baseUrl.replace(/\/+$/, "")}/${encodeURI(name)}`;
-  return fetch(url, { ...fetchOptions, method: "POST", redirect: "manual", headers, body, signal });
-}
+  /** Reads a reply that comes whole. A success must have the shape of `output`. */
+  async readWhole(response: Response, output: Shape | undefined): Promise<AnyOutcome> {
+    const body = await this.#readBody(response);
+    if (body === undefined) return this.tooLarge(response, this.replyLimit);
+    const { ok, status } = response;
+    // callspec for TypeScript sends no body where a resolver returns nothing.
+    const value = body.shown === "" && body.json === undefined ? null : body.json;
+    if (ok && output !== undefined && accepts(output, value)) return this.succeeded(value);
+    const known = ok ? undefined : knownFailure(status, body, this.#route.errors ?? {});
+    return this.failed(status, known ?? unknownFailure(body, response.headers));
+  }
 
-/** Lets a signal end a call that is still waiting for its token. */
-function unlessAborted<T>(pending: T | Promise<T>, signal: AbortSignal | null): T | Promise<T> {
-  if (signal === null || !(pending instanceof Promise)) return pending;
-  return new Promise((settle, reject) => {
-    const abort = (): void => {
-      reject(signal.reason as Error);
-    };
-    if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    void pending.then(settle, reject).finally(() => {
-      signal.removeEventListener("abort", abort);
-    });
-  });
+  async #readBody(response: Response): Promise<Body | undefined> {
+    // The `fetch` of React Native, for one, has no streams.
+    if (typeof response.body?.getReader !== "function") {
+      const text = await response.text();
+      return text.length > this.replyLimit ? undefined : readBody({ text, isExact: true });
+    }
+    const chunks = await this.line.readAll(response, this.replyLimit);
+    return chunks && readBody(decode(chunks));
+  }
+
+  succeeded(value: unknown): AnyOutcome {
+    return this.withHeaders({ ok: true, value });
+  }
+
+  failed(status: number, failure: Failure): AnyOutcome {
+    return this.withHeaders({ ok: false, status, ...failure });
+  }
+
+  tooLarge({ status, headers }: Response, limit: number): AnyOutcome {
+    const shown = `over the limit of ${String(limit)} bytes`;
+    return this.failed(status, unknownFailure({ shown }, headers));
+  }
+
+  /** The result of a call that `error` has cut short. */
+  broken(error: unknown): AnyOutcome {
+    if (error instanceof MockError) throw error;
+    return this.failed(0, { code: CLIENT_ERROR.NETWORK_ERROR, data: describe(error) });
+  }
+
+  withHeaders<Result extends object>(result: Result): Result {
+    const value = this.#response?.headers;
+    return value ? Object.defineProperty(result, "headers", { value }) : result;
+  }
 }
 
 function describe(error: unknown): { message: string; name?: string } {
@@ -785,6 +1115,92 @@ function describe(error: unknown): { message: string; name?: string } {
   const texts = [message, isObject(cause) ? cause["message"] : undefined];
   const text = texts.filter((part) => typeof part === "string" && part !== "").join(": ");
   return { message: text || "the request failed", ...(typeof name === "string" && { name }) };
+}
+
+/** The connection of one call, which any of its signals, or too long a silence, cuts. */
+class CallLine {
+  readonly signal: AbortSignal | null;
+  readonly #controller: AbortController | undefined;
+  readonly #sources: readonly AbortSignal[];
+  readonly #idleTimeout: number | undefined;
+  #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+
+  constructor(sources: readonly AbortSignal[], idleTimeout: number | undefined) {
+    this.#sources = sources;
+    this.#idleTimeout = idleTimeout;
+    // Most calls need no controller, and `fetch` is faster without a signal.
+    if (sources.length > 1 || idleTimeout !== undefined) {
+      this.#controller = new AbortController();
+      for (const source of sources) source.addEventListener("abort", this.#follow);
+      this.#follow();
+    }
+    this.signal = this.#controller?.signal ?? sources[0] ?? null;
+  }
+
+  readonly #follow = (): void => {
+    const aborted = this.#sources.find((source) => source.aborted);
+    if (aborted) this.#controller?.abort(aborted.reason);
+  };
+
+  /** Waits for something that does not heed the signal by itself, such as a token. */
+  unlessAborted<T>(pending: T | Promise<T>): T | Promise<T> {
+    const { signal } = this;
+    if (signal === null || !(pending instanceof Promise)) return pending;
+    return new Promise((settle, reject) => {
+      const abort = (): void => {
+        reject(signal.reason as Error);
+      };
+      if (signal.aborted) abort();
+      signal.addEventListener("abort", abort);
+      void pending.then(settle, reject).finally(() => {
+        signal.removeEventListener("abort", abort);
+      });
+    });
+  }
+
+  /** Waits for the server. The clock runs only here, so a slow reader is never timed out. */
+  async unlessIdle<T>(pending: Promise<T>): Promise<T> {
+    const patience = this.#idleTimeout;
+    if (patience === undefined) return pending;
+    const giveUp = (): void => {
+      const error = new Error(`the server sent nothing for ${String(patience)} ms`);
+      this.#controller?.abort(Object.assign(error, { name: "TimeoutError" }));
+    };
+    // A longer delay would overflow, and end at once.
+    const timer = setTimeout(giveUp, Math.min(patience, 2 ** 31 - 1));
+    try {
+      return await this.unlessAborted(pending);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** The next bytes of the reply, or undefined at its end. */
+  async read(response: Response): Promise<Uint8Array | undefined> {
+    this.#reader ??= response.body?.getReader();
+    const chunk = this.#reader && (await this.unlessIdle(this.#reader.read()));
+    if (chunk?.done) this.#reader = undefined;
+    return chunk?.value;
+  }
+
+  /** The whole reply, or undefined if it has more bytes than `limit`. */
+  async readAll(response: Response, limit: number): Promise<Uint8Array[] | undefined> {
+    const chunks: Uint8Array[] = [];
+    for (let size = 0; size <= limit;) {
+      const chunk = await this.read(response);
+      if (chunk === undefined) return chunks;
+      chunks.push(chunk);
+      size += chunk.length;
+    }
+    return undefined;
+  }
+
+  /** Hangs up on a reply that has not been read to its end. */
+  close(): void {
+    this.#reader?.cancel().catch(() => undefined);
+    if (this.#controller === undefined) return;
+    for (const source of this.#sources) source.removeEventListener("abort", this.#follow);
+  }
 }
 
 /** A value that JSON would change on its way to the server. */
@@ -883,6 +1299,40 @@ function numberFault(shape: Shape, value: unknown): string | undefined {
   return shape === "integer" || size <= 2 ** 64 ? "is too large to be sent exactly" : undefined;
 }
 
+/** An upload: the JSON, and then each file in a part of its parameter's name. */
+function writeForm(json: string, names: readonly string[], files: object = {}): FormData {
+  const form = new FormData();
+  form.append("input", json);
+  for (const name of names) {
+    const given = (field(files as Record<string, unknown>, name) ?? []) as Blob | ArrayLike<Blob>;
+    for (const file of "length" in given ? Array.from(given) : [given]) form.append(name, file);
+  }
+  return form;
+}
+
+/** Sets each of `given`, in place of any earlier header of its name. */
+function addHeaders(headers: Headers, given: HeaderList | null): void {
+  if (given == null) return;
+  if (Symbol.iterator in given) {
+    new Headers(given).forEach((value, name) => {
+      headers.set(name, value);
+    });
+    return;
+  }
+  for (const [name, value] of Object.entries<unknown>(given)) {
+    if (value == null) continue;
+    if (isArray(value) && value.some((item) => String(item).includes(","))) {
+      throw new TypeError(`an item of the header \`${name}\` has a comma, and would arrive as two`);
+    }
+    try {
+      headers.set(name, [value].flat().map(String).join(","));
+    } catch {
+      // The platform's own message would quote the value, which may be a token.
+      throw new TypeError(`the header \`${name}\` has a character that HTTP cannot carry`);
+    }
+  }
+}
+
 /**
  * The one shape by which to trim a value of a union. It has the fields of every variant that may
  * have been meant: to pick the first that fits would send `{ a, b }` as `{ a }`, and a payment with
@@ -947,6 +1397,35 @@ function mergeObjects(objects: readonly ObjectShape[], value: Record<string, unk
   return entries.length > 0 ? { fields, entries: { anyOf: entries } } : { fields };
 }
 
+/** Decoded bytes. Unless it is exact, some were not UTF-8, and U+FFFD stands in their place. */
+interface Decoded {
+  text: string;
+  isExact: boolean;
+}
+
+function concatenate(chunks: readonly Uint8Array[]): Uint8Array {
+  if (chunks.length === 1 && chunks[0]) return chunks[0];
+  const bytes = new Uint8Array(chunks.reduce((sum, chunk) => sum + chunk.length, 0));
+  let offset = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, offset);
+    offset += chunk.length;
+  }
+  return bytes;
+}
+
+function decode(chunks: readonly Uint8Array[], ignoreBOM = false): Decoded {
+  const bytes = concatenate(chunks);
+  try {
+    return {
+      text: new TextDecoder("utf-8", { fatal: true, ignoreBOM }).decode(bytes),
+      isExact: true,
+    };
+  } catch {
+    return { text: new TextDecoder().decode(bytes), isExact: false };
+  }
+}
+
 /** What one error code carries. */
 interface ErrorSpec {
   data?: Shape | z.ZodType;
@@ -973,7 +1452,8 @@ const LONG_INTEGER = /(?:^|[\s:,[-])\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g;
 
 /** Parses a body. An integer that would be rounded is read as infinity, which fits no shape. */
-function readBody(text: string): Body {
+function readBody({ text, isExact }: Decoded): Body {
+  if (!isExact) return { shown: text };
   try {
     const json: unknown = JSON.parse(text);
     if (!LONG_INTEGER.test(text)) return { json, shown: json };
@@ -1000,9 +1480,17 @@ function needsData({ data, dataRequired = true }: ErrorSpec): boolean {
   return data !== undefined && dataRequired;
 }
 
-function fromEnvelope(code: string, data: unknown, declared: ErrorSpecs): Failure | undefined {
+function readEnvelope(
+  envelope: Record<string, unknown>,
+  declared: ErrorSpecs,
+): Failure | undefined {
+  const code = envelope["error"];
+  if (typeof code !== "string") return undefined;
+  const data = envelope[code === BUILTIN_ERROR.VALIDATION_ERROR ? "errors" : "data"];
   const isBuiltin = has(BUILTINS, code);
-  const spec = isBuiltin ? BUILTINS[code] : has(declared, code) ? declared[code] : undefined;
+  // A server on callspec for TypeScript may give a builtin's code data of its own.
+  const own = has(declared, code) ? declared[code] : undefined;
+  const spec = isBuiltin && own?.data === undefined ? BUILTINS[code] : own;
   if (spec === undefined) return undefined;
   if (spec.data === undefined) return { code };
   if (data !== undefined && accepts(spec.data, data)) return { code, data };
@@ -1032,10 +1520,7 @@ function guessCode(status: number, text: string, declared: ErrorSpecs): string |
 
 function knownFailure(status: number, body: Body, declared: ErrorSpecs): Failure | undefined {
   const { json = body.shown } = body;
-  if (isObject(json) && typeof json["error"] === "string") {
-    const key = json["error"] === BUILTIN_ERROR.VALIDATION_ERROR ? "errors" : "data";
-    return fromEnvelope(json["error"], json[key], declared);
-  }
+  if (isObject(json) && typeof json["error"] === "string") return readEnvelope(json, declared);
   const text = isObject(json) ? json["message"] : json;
   const code = guessCode(status, typeof text === "string" ? text : "", declared);
   return code === undefined ? undefined : { code };
@@ -1071,7 +1556,10 @@ export function normalizeClientErrorBody<const Errors extends DomainErrors = nev
   body: unknown,
   options: { domainErrors?: Errors; responseHeaders?: Headers } = {},
 ): CommonFailure | DomainFailure<Errors> {
-  const read = typeof body === "string" ? readBody(body) : { json: body, shown: body };
+  const read =
+    typeof body === "string"
+      ? readBody({ text: body, isExact: true })
+      : { json: body, shown: body };
   const known = knownFailure(status, read, options.domainErrors ?? {});
   return (known ?? unknownFailure(read, options.responseHeaders)) as CommonFailure;
 }
@@ -1230,6 +1718,361 @@ function onDemand<All extends Builders>(all: All): Built<All> {
   return lazy as Built<All>;
 }
 
+/** What a mock is told of a call, beside its input. */
+export interface MockRequest {
+  headers: Headers;
+  /** The files of an upload, by the names of their parts. */
+  files: Record<string, globalThis.File[]>;
+}
+
+/** A result or a step, in which a failure may leave out its status. */
+type Mocked<Result> = Result extends { ok: false }
+  ? Omit<Result, "status"> & { status?: number }
+  : Result;
+
+export type MockHandler<Input, Result> = (
+  input: Input,
+  request: MockRequest,
+) => Mocked<Result> | Promise<Mocked<Result>>;
+
+export type MockStreamHandler<Input, AnyStep> = (
+  input: Input,
+  request: MockRequest,
+) => Iterable<Mocked<AnyStep>> | AsyncIterable<Mocked<AnyStep>>;
+
+type Statuses = Readonly<Record<string, number>>;
+
+/** A route's method, how it answers, and the status of each of its own codes. */
+type MockedRoute = readonly [method: string, kind: "call" | "stream" | "download", Statuses];
+
+/** Any step or result that a handler gives. */
+interface MockAnswer {
+  done?: boolean;
+  event?: unknown;
+  id?: string;
+  ok?: boolean;
+  value?: unknown;
+  code?: string;
+  status?: number;
+  data?: unknown;
+  headers?: Headers;
+}
+
+type MockSteps = Iterable<MockAnswer> | AsyncIterable<MockAnswer>;
+
+/** A `fetch` that writes what the handlers give as a server would, for the client to read. */
+function serveMocks(
+  handlers: object,
+  builtins: Statuses,
+  routes: Readonly<Record<string, MockedRoute>>,
+): (url: string, init: RequestInit) => Promise<Response> {
+  return async (url, init) => {
+    const name = decodeURI(url.slice(url.lastIndexOf("/") + 1));
+    const [method = name, kind, own] = new Map(Object.entries(routes)).get(name) ?? [];
+    const handler = (handlers as Record<string, unknown>)[method];
+    if (typeof handler !== "function") throw new MockError(`\`${method}\` has no mock`);
+    const blame = (cause: unknown): MockError =>
+      Object.assign(new MockError(`the mock of \`${method}\` threw ${String(cause)}`), { cause });
+
+    const run = async (): Promise<unknown> => {
+      try {
+        return await (handler as (...all: unknown[]) => unknown)(...readMockRequest(init));
+      } catch (error) {
+        throw blame(error);
+      }
+    };
+    const answer = await new CallLine(init.signal ? [init.signal] : [], undefined).unlessAborted(
+      run(),
+    );
+    const statuses = { ...builtins, ...own };
+    if (kind === "stream") return mockStream(answer as MockSteps, statuses, blame);
+    return mockReply(answer as MockAnswer, statuses, kind === "download");
+  };
+}
+
+function readMockRequest({ body, headers }: RequestInit): [unknown, MockRequest] {
+  const request: MockRequest = { headers: new Headers(headers), files: {} };
+  let json = body as string;
+  if (body instanceof FormData) {
+    body.forEach((part, name) => {
+      if (typeof part === "string") json = part;
+      else request.files = { ...request.files, [name]: body.getAll(name) as globalThis.File[] };
+    });
+  }
+  return [JSON.parse(json), request];
+}
+
+/** The status and body that a client reads as this failure. */
+function mockFailure(
+  { code = "", status, data }: MockAnswer,
+  statuses: Statuses,
+): [number, unknown] {
+  if (code === CLIENT_ERROR.NETWORK_ERROR) throw Object.assign(new Error(), data);
+  const key = code === BUILTIN_ERROR.VALIDATION_ERROR ? "errors" : "data";
+  return [status ?? statuses[code] ?? 500, { error: code, [key]: data }];
+}
+
+function mockReply(answer: MockAnswer, statuses: Statuses, isDownload: boolean): Response {
+  const headers = new Headers(answer.headers);
+  if (answer.ok && isDownload) {
+    const file = answer.value as globalThis.File;
+    const name = encodeURIComponent(file.name);
+    headers.set("content-disposition", `attachment; filename*=UTF-8''${name}`);
+    return new Response(file, { headers });
+  }
+  const [status, body] = answer.ok ? [200, answer.value] : mockFailure(answer, statuses);
+  return new Response(JSON.stringify(body), { status, headers });
+}
+
+function mockEvent(step: MockAnswer, statuses: Statuses): string {
+  const id = step.id === undefined ? "" : `id: ${step.id}\n`;
+  if (!step.done) return `${id}data: ${JSON.stringify(step.event)}\n\n`;
+  if (step.ok) return `event: done\ndata: ${JSON.stringify(step.value)}\n\n`;
+  const [status, body] = mockFailure(step, statuses);
+  const envelope = isObject(body) ? { ...body, status } : { status };
+  return `event: failure\ndata: ${JSON.stringify(envelope)}\n\n`;
+}
+
+function mockStream(
+  steps: MockSteps,
+  statuses: Statuses,
+  blame: (cause: unknown) => Error,
+): Response {
+  const each = (async function* () {
+    try {
+      yield* steps;
+    } catch (error) {
+      throw blame(error);
+    }
+  })();
+  const body = new ReadableStream<Uint8Array>(
+    {
+      async pull(controller) {
+        const next = await each.next();
+        if (next.done) controller.close();
+        else controller.enqueue(new TextEncoder().encode(mockEvent(next.value, statuses)));
+      },
+      cancel: () => each.return().then(),
+    },
+    // A step is made only once the caller asks for it.
+    { highWaterMark: 0 },
+  );
+  return new Response(body, { headers: { "content-type": "text/event-stream" } });
+}
+
+/** Makes one call, and never throws. The generated methods pair each route with its result type. */
+async function call<Result>(
+  config: ClientConfig<HeaderList>,
+  route: Route,
+  given: CallArguments,
+): Promise<Result> {
+  const exchange = new Exchange(config, route, given, false);
+  try {
+    const sent = await exchange.send();
+    return ("ok" in sent ? sent : await exchange.readWhole(sent.response, route.output)) as Result;
+  } catch (error) {
+    return exchange.broken(error) as Result;
+  } finally {
+    exchange.line.close();
+  }
+}
+
+/** An event, with the id from which to resume after it, or else the result that ends the stream. */
+export type StreamStep<AnyEvent, Result> =
+  { done: false; event: AnyEvent; id?: string } | ({ done: true } & Result);
+
+export interface StreamOptions {
+  signal?: AbortSignal | undefined;
+  headers?: RequestInit["headers"];
+  /** The `id` of the last step that was seen. The route gets it as `Last-Event-ID`. */
+  lastEventId?: string | undefined;
+}
+
+/** Calls a route that streams. The last step is always a result, and leaving early hangs up. */
+async function* stream<AnyStep>(
+  config: ClientConfig<HeaderList>,
+  route: Route,
+  given: CallArguments,
+): AsyncGenerator<AnyStep, void> {
+  const exchange = new Exchange(config, route, given, true);
+  let result: AnyOutcome;
+  try {
+    result = yield* readEvents<AnyStep>(exchange, route);
+  } catch (error) {
+    result = exchange.broken(error);
+  } finally {
+    exchange.line.close();
+  }
+  yield exchange.withHeaders({ done: true, ...result }) as AnyStep;
+}
+
+async function* readEvents<AnyStep>(
+  exchange: Exchange,
+  route: Route,
+): AsyncGenerator<AnyStep, AnyOutcome> {
+  const sent = await exchange.send();
+  if ("ok" in sent) return sent;
+  const { response } = sent;
+  const type = response.headers.get("content-type") ?? "";
+  if (!response.ok || !/^text\/event-stream\s*(;|$)/i.test(type)) {
+    return exchange.readWhole(response, undefined);
+  }
+  const { line, replyLimit, settings } = exchange;
+  const reader = new EventReader(replyLimit, settings.lastEventId ?? "");
+  for (;;) {
+    const chunk = await line.read(response);
+    if (chunk === undefined) throw new Error("the stream was cut before its end");
+    for (const event of reader.read(chunk)) {
+      if (line.signal?.aborted) throw line.signal.reason;
+      if (event === "too large") return exchange.tooLarge(response, replyLimit);
+      if (!["message", "done", "failure"].includes(event.name)) continue;
+      const step = readStep(exchange, route, response, event);
+      if ("ok" in step) return step;
+      yield step as AnyStep;
+    }
+  }
+}
+
+function readStep(
+  exchange: Exchange,
+  route: Route,
+  response: Response,
+  { name, data, id }: SentEvent,
+): StreamStep<unknown, never> | AnyOutcome {
+  const body = readBody(data);
+  const { json } = body;
+  if (name === "message" && accepts(route.events ?? "unknown", json)) {
+    return { done: false, event: json, ...(id !== "" && { id }) };
+  }
+  if (name === "done" && accepts(route.output, json)) return exchange.succeeded(json);
+
+  const envelope = name === "failure" && isObject(json) ? json : {};
+  const stated = envelope["status"];
+  const isStatus = typeof stated === "number" && /^[45]\d\d$/.test(String(stated));
+  const failure = readEnvelope(envelope, route.errors ?? {});
+  const status = isStatus ? stated : response.status;
+  return exchange.failed(status, failure ?? unknownFailure(body, response.headers));
+}
+
+interface SentEvent {
+  name: string;
+  data: Decoded;
+  /** The last id so far, or an empty one. */
+  id: string;
+}
+
+const CR = 13;
+const LF = 10;
+
+/** Reads server-sent events as the HTML standard says, from bytes that may be split anywhere. */
+class EventReader {
+  readonly #limit: number;
+  #id: string;
+  #name = "";
+  #data: Decoded[] = [];
+  #dataSize = 0;
+  /** The line that has not ended yet. */
+  #line: Uint8Array[] = [];
+  #lineSize = 0;
+  #isFirstLine = true;
+  #lastByte: number | undefined;
+
+  constructor(limit: number, id: string) {
+    this.#limit = limit;
+    this.#id = id;
+  }
+
+  /** The events that these bytes complete. After "too large", nothing more can be read. */
+  *read(chunk: Uint8Array): Generator<SentEvent | "too large", void> {
+    for (let start = 0; start < chunk.length;) {
+      let end = start;
+      while (end < chunk.length && chunk[end] !== CR && chunk[end] !== LF) end++;
+      // A CR ends its line at once, as no LF may ever come. One that does come ends nothing.
+      const completesCrLf = end === start && this.#lastByte === CR && chunk[end] === LF;
+      this.#lastByte = chunk[end];
+      this.#line.push(chunk.subarray(start, end));
+      this.#lineSize += end - start;
+      if (this.#dataSize + this.#lineSize > this.#limit) {
+        yield "too large";
+        return;
+      }
+      const event = end < chunk.length && !completesCrLf && this.#endLine();
+      if (event) yield event;
+      start = end + 1;
+    }
+  }
+
+  #endLine(): SentEvent | undefined {
+    const { text, isExact } = decode(this.#line, !this.#isFirstLine);
+    const size = this.#lineSize;
+    [this.#line, this.#lineSize, this.#isFirstLine] = [[], 0, false];
+    if (text === "") return this.#endEvent();
+
+    const [, field, value = ""] = /^([^:]*)(?:: ?(.*))?$/s.exec(text) ?? [];
+    if (field === "event") this.#name = value;
+    if (field === "id" && !value.includes("\0")) this.#id = value;
+    if (field === "data") {
+      this.#data.push({ text: value, isExact });
+      this.#dataSize += size;
+    }
+    return undefined;
+  }
+
+  #endEvent(): SentEvent | undefined {
+    const [name, lines] = [this.#name || "message", this.#data];
+    [this.#name, this.#data, this.#dataSize] = ["", [], 0];
+    if (lines.length === 0) return undefined;
+    const text = lines.map((line) => line.text).join("\n");
+    return { name, data: { text, isExact: lines.every((line) => line.isExact) }, id: this.#id };
+  }
+}
+
+/** Calls a route that answers with a file. Only the whole file is a success. */
+async function download<Result>(
+  config: ClientConfig<HeaderList>,
+  route: Route,
+  given: CallArguments,
+): Promise<Result> {
+  const exchange = new Exchange(config, route, given, true);
+  try {
+    const sent = await exchange.send();
+    if ("ok" in sent) return sent as Result;
+    const { response } = sent;
+    const disposition = response.headers.get("content-disposition");
+    // Without that header, a 200 may well be the login page of a proxy.
+    if (!response.ok || disposition === null) {
+      return (await exchange.readWhole(response, undefined)) as Result;
+    }
+    const limit = config.downloadLimit ?? 2 ** 30;
+    const chunks = await exchange.line.readAll(response, limit);
+    if (chunks === undefined) return exchange.tooLarge(response, limit) as Result;
+    const type = response.headers.get("content-type") ?? "";
+    const file = new globalThis.File(chunks as never[], fileName(disposition), { type });
+    return exchange.succeeded(file) as Result;
+  } catch (error) {
+    return exchange.broken(error) as Result;
+  } finally {
+    exchange.line.close();
+  }
+}
+
+/** The name in a `Content-Disposition`, without folders, or else an empty one. */
+function fileName(disposition: string): string {
+  const parameters = new Map<string, string>();
+  const parameter = /;\s*([^\s;=]+)\s*=\s*(?:"((?:[^"\\]|\\.)*)"|([^\s;]*))/g;
+  for (const [, key = "", quoted, bare = ""] of disposition.matchAll(parameter)) {
+    parameters.set(key.toLowerCase(), quoted?.replace(/\\(.)/g, "$1") ?? bare);
+  }
+  let name = parameters.get("filename") ?? "";
+  const encoded = /^utf-8'[^']*'(.*)/i.exec(parameters.get("filename*") ?? "")?.[1];
+  try {
+    if (encoded !== undefined) name = decodeURIComponent(encoded);
+  } catch {
+    // It is not UTF-8 after all, so the plain name stands.
+  }
+  return name.split(/[/\\]/).pop() ?? "";
+}
+
 /** Equal for equal JSON values, whatever the order of their keys. */
 function canonical(value: unknown): string {
   return JSON.stringify(value, (_key, item: unknown) =>
@@ -1258,6 +2101,52 @@ const rule = {
     } catch {
       return /(?:)/;
     }
+  },
+
+  /** Text that is no number is left to the field's pattern. */
+  decimal(relation: keyof typeof RELATIONS, bound: string): z.core.$ZodCheck<string> {
+    const [holds, words] = RELATIONS[relation];
+    const exactBound = readExact(bound);
+    return z.refine<string>((text) => {
+      const value = readExact(text);
+      return value === undefined || exactBound === undefined || holds(value, exactBound);
+    }, `must be ${words} ${bound}`);
+  },
+
+  /** An `f32` holds 1e-50 as 0, which is not greater than 0. */
+  apartAsFloat(bound: number): z.core.$ZodCheck<number> {
+    const isApart = (value: number): boolean =>
+      value === bound || Math.fround(value) !== Math.fround(bound);
+    return z.refine(isApart, `is too close to ${String(bound)}`);
+  },
+
+  /** Unicode's white space, as in Rust. JavaScript's own `trim` has another list. */
+  trim(): z.core.$ZodCheck<string> {
+    return z.overwrite((text) => /\P{White_Space}(?:.*\P{White_Space})?/su.exec(text)?.[0] ?? "");
+  },
+
+  /** Replaces the message of each issue of the value, or of its items, unless the value is absent. */
+  message(message: string): z.core.$ZodCheck<unknown> {
+    const check = z.check((payload) => {
+      for (const issue of payload.issues) {
+        const isOwn = (issue.path ?? []).every((step) => typeof step === "number");
+        if (isOwn) Object.assign(issue, { message });
+      }
+    });
+    // zod would skip the check after a value of the wrong type.
+    check._zod.def.when = ({ value }) => value !== undefined;
+    return check;
+  },
+
+  /** With the field `key`, each of `others` is required. */
+  needs(key: string, others: readonly string[]): z.core.$ZodCheck<object> {
+    return z.superRefine<object>((object, context) => {
+      const lacks = (name: string): boolean =>
+        field(object as Record<string, unknown>, name) === undefined;
+      for (const other of lacks(key) ? [] : others.filter(lacks)) {
+        context.addIssue({ code: "custom", path: [other], message: "is required" });
+      }
+    });
   },
 
   unique(): z.core.$ZodCheck<readonly unknown[]> {
@@ -1298,11 +2187,53 @@ const rule = {
   },
 };
 
+// Numbers that come as text, compared exactly: "0.99999999999999999999" is less than 1.
+
+/** The number `sign * digits * 10 ** exponent`, with no zero at either end of its digits. */
+interface ExactNumber {
+  sign: number;
+  digits: string;
+  exponent: number;
+}
+
+function readExact(text: string): ExactNumber | undefined {
+  const match = /^([+-]?)(\d+)(?:\.(\d+))?(?:e([+-]?\d+))?$/i.exec(text);
+  if (match === null) return undefined;
+  const [, sign, whole = "", fraction = "", power = "0"] = match;
+  const padded = (whole + fraction).replace(/^0+/, "");
+  const digits = /^\d*[1-9]/.exec(padded)?.[0] ?? "";
+  const exponent = Number(power) - fraction.length + padded.length - digits.length;
+  return { sign: digits === "" ? 0 : sign === "-" ? -1 : 1, digits, exponent };
+}
+
+/** Negative if `a` is the lesser, and zero if they are equal. */
+function compareExact(a: ExactNumber, b: ExactNumber): number {
+  if (a.sign !== b.sign || a.sign === 0) return a.sign - b.sign;
+  const longer = a.digits.length + a.exponent - (b.digits.length + b.exponent);
+  return a.sign * (longer || Number(a.digits > b.digits) - Number(a.digits < b.digits));
+}
+
+function isMultiple(value: ExactNumber, step: ExactNumber): boolean {
+  // Further zeros add only twos and fives, of which no step needs as many as this.
+  const zeros = Math.min(value.exponent - step.exponent, 4 * step.digits.length);
+  if (value.sign === 0 || zeros < 0) return value.sign === 0;
+  return Number(BigInt(value.digits + "0".repeat(zeros)) % BigInt(step.digits)) === 0;
+}
+
+/** Each relation's test, and the words that follow "must be" when it fails. */
+const RELATIONS = {
+  min: [(a, b) => compareExact(a, b) >= 0, "at least"],
+  max: [(a, b) => compareExact(a, b) <= 0, "at most"],
+  gt: [(a, b) => compareExact(a, b) > 0, "greater than"],
+  lt: [(a, b) => compareExact(a, b) < 0, "less than"],
+  multipleOf: [isMultiple, "a multiple of"],
+} satisfies Record<string, [(value: ExactNumber, bound: ExactNumber) => boolean, string]>;
+
 // zod's own formats are stricter than the server's in some places and laxer in others. These
 // follow the server, so that a form refuses what the server would and nothing else.
 
 function isDate(text: string): boolean {
-  const match = /^(\d{4})-(\d\d)-(\d\d)$/.exec(text);
+  const match = /^(\d{4}|[+-]\d{4,6})-(\d\d)-(\d\d)$/.exec(text);
   if (match === null) return false;
   const [year = 0, month = 0, day = 0] = match.slice(1).map(Number);
   const isLeap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
@@ -1311,26 +2242,29 @@ function isDate(text: string): boolean {
 }
 
 function isTime(text: string): boolean {
-  const match = /^(\d\d):([0-5]\d):([0-5]\d|60)(?:\.\d+)?(?:z|([+-])(\d\d):([0-5]\d))$/i.exec(text);
-  if (match === null) return false;
-  const [, hour, minute, second, sign, zoneHour = "0", zoneMinute = "0"] = match;
-  if (Number(hour) > 23 || Number(zoneHour) > 23) return false;
-  // A leap second comes only in the last minute of a day in UTC.
-  const zone = (Number(zoneHour) * 60 + Number(zoneMinute)) * (sign === "-" ? -1 : 1);
-  return second !== "60" || (Number(hour) * 60 + Number(minute) - zone + 1) % 1440 === 0;
+  const time = /^([01]\d|2[0-3]):[0-5]\d:([0-5]\d|60)(\.\d+)?(z|[+-]([01]\d|2[0-3]):[0-5]\d)$/i;
+  return time.test(text);
+}
+
+/** A time with no zone, whose seconds a browser's form leaves out. */
+function isLocalTime(text: string): boolean {
+  return /^([01]\d|2[0-3]):[0-5]\d(:([0-5]\d|60)(\.\d+)?)?$/.test(text);
 }
 
 function isDateTime(text: string): boolean {
-  return /^.{10}t/i.test(text) && isDate(text.slice(0, 10)) && isTime(text.slice(11));
+  const [, date = "", time = ""] = /^([\d+-]+)t(.*)$/is.exec(text) ?? [];
+  return isDate(date) && isTime(time);
+}
+
+function isLocalDateTime(text: string): boolean {
+  const [, date = "", time = ""] = /^([\d+-]+)[t ](.*)$/is.exec(text) ?? [];
+  return isDate(date) && isLocalTime(time);
 }
 
 function isDuration(text: string): boolean {
-  // The units of each half come in order, with none left out in between.
-  const match = /^P((?:\d+[YMWD])*)(?:T((?:\d+[HMS])+))?$/.exec(text);
-  if (match === null || text === "P") return false;
-  const [, date = "", time = ""] = match;
-  const [dateUnits, timeUnits] = [date.replace(/\d/g, ""), time.replace(/\d/g, "")];
-  return dateUnits === "W" ? time === "" : "YMD".includes(dateUnits) && "HMS".includes(timeUnits);
+  // Only the last unit of the time may have a fraction.
+  const whole = text.replace(/(T.*\d)[.,]\d+([HMS])$/, "$1$2");
+  return /^[+-]?P(?!$)(\d+Y)?(\d+M)?(\d+W)?(\d+D)?(T(?=\d)(\d+H)?(\d+M)?(\d+S)?)?$/.test(whole);
 }
 
 function isIpv4(text: string): boolean {
@@ -1382,6 +2316,22 @@ function isUriReference(text: string): boolean {
   );
 }
 
+/** A URI, or what a browser writes for one: `https://example.com/wiki/Käse?filter[size]=m`. */
+function isUrl(text: string): boolean {
+  const rest = /^[a-z][a-z\d+.-]*:(.*)$/is.exec(text)?.[1];
+  if (rest === undefined) return false;
+  if (isUriReference(text)) return true;
+  if (/[^ -~\x80-\uffff]/.test(rest) || (rest.startsWith("/") && /[ <>]/.test(rest))) return false;
+  const host = /^\/\/([^/?#]*)/.exec(rest)?.[1]?.split("@").pop() ?? "";
+  const match = /^(?:\[(.*)\]|[^[\]:\\^|]*)(?::\d*)?$/.exec(host);
+  return match !== null && isIpv6(match[1] ?? "::");
+}
+
+/** The text with an `a` for each letter of another script. */
+function asAscii(text: string): string {
+  return text.replace(/[^\p{ASCII}\p{White_Space}\p{Cc}]/gu, "a");
+}
+
 /** Each format's test, and the words that follow "must be" when it fails. */
 const FORMATS = {
   date: [isDate, "a date"],
@@ -1389,11 +2339,16 @@ const FORMATS = {
   duration: [isDuration, "a duration"],
   email: [isEmail, "an email address"],
   hostname: [isHostname, "a host name"],
+  "idn-email": [(text) => isEmail(asAscii(text)), "an email address"],
+  "idn-hostname": [(text) => isHostname(asAscii(text)), "a host name"],
   ip: [(text) => isIpv4(text) || isIpv6(text), "an IP address"],
   ipv4: [isIpv4, "an IPv4 address"],
   ipv6: [isIpv6, "an IPv6 address"],
+  iri: [isUrl, "a URI"],
+  "partial-date-time": [isLocalDateTime, "a date and time"],
+  "partial-time": [isLocalTime, "a time"],
   time: [isTime, "a time"],
-  uri: [(text) => /^[^:/?#]+:/.test(text) && isUriReference(text), "a URI"],
+  uri: [isUrl, "a URI"],
   "uri-reference": [isUriReference, "a URI reference"],
   uuid: [(text) => /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text), "a UUID"],
 } satisfies Record<string, [(text: string) => boolean, string]>;

@@ -1,49 +1,69 @@
-// Browsing the products, and ordering some.
+// Ordering. However often the customer taps, and whichever reply is lost, a basket is one order.
 
-import type { Product } from "../generated/api.js";
-import { byId, element, price } from "./dom.js";
+import type { Ask } from "./calls.js";
+import { isOutage } from "./calls.js";
+import { byId, price } from "./dom.js";
 import { Form } from "./form.js";
-import { api } from "./session.js";
+import { rows, showStock } from "./products.js";
+import { announce, api, on } from "./session.js";
 
-interface Row {
-  product: Product;
-  quantity: HTMLInputElement;
-}
+/** It stays the same until we know which order it has placed. */
+let idempotencyKey = newKey();
 
-const rows = new Map<number, Row>();
+/** What to say of the last order, until the customer begins another. */
+let confirmation: string | undefined;
 
-export const basket: Form = new Form("basket", async () => {
+export const basket = new Form("basket", placeOrder);
+
+async function placeOrder(ask: Ask): Promise<void> {
   // What is not a number is sent on as NaN, to be refused beside its field.
   const chosen = [...rows.values()].filter(
     ({ quantity }) => quantity.validity.badInput || Number(quantity.value) !== 0,
   );
   if (chosen.length === 0) {
-    basket.say("Choose at least one product.", "failed");
+    // The second tap of two may come after the reply, and find the basket empty.
+    if (confirmation) basket.say(confirmation);
+    else basket.say("Choose at least one product.", "failed");
     return;
   }
-  const result = await api.placeOrder({
-    items: chosen.map(({ product, quantity }) => ({
-      productId: product.id,
-      quantity: quantity.valueAsNumber,
-    })),
-  });
+  const items = chosen.map(({ product, quantity }) => ({
+    productId: product.id,
+    quantity: quantity.valueAsNumber,
+  }));
+  const result = await ask((signal) => api.placeOrder({ items, idempotencyKey }, signal));
+  if (result.ok || result.code === "KEY_REUSED") idempotencyKey = newKey();
+
   if (result.ok) {
-    basket.element.reset();
-    basket.say(`Thank you. Order ${result.value.id} is placed.`);
-    basket.element.dispatchEvent(new Event("ordered"));
+    // The reply to an earlier try was lost, and the customer has cancelled that order since.
+    if (result.value.status === "cancelled") return placeOrder(ask);
+    emptyBasket();
+    confirmation = `Thank you. Order ${result.value.id} is placed.`;
+    basket.say(confirmation);
+  } else if (result.code === "KEY_REUSED") {
+    const earlier = `Your earlier try did arrive, as order ${result.data.orderId}.`;
+    basket.say(`${earlier} To have these items as well, order once more.`, "failed");
   } else if (result.code === "OUT_OF_STOCK") {
     const { productId, available } = result.data;
-    basket.blame(rows.get(productId)?.quantity, `We have only ${available} left.`);
+    const problem = available > 0 ? `We have only ${available} left.` : "This has just sold out.";
+    showStock(productId, available);
+    basket.blame(rows.get(productId)?.quantity, problem);
   } else if (result.code === "UNKNOWN_PRODUCT") {
     basket.blame(rows.get(result.data.productId)?.quantity, "We no longer sell this.");
+  } else if (isOutage(result) || result.code === "UNKNOWN_ERROR") {
+    basket.say("We could not confirm your order. Try again: you will not get it twice.", "failed");
   } else {
     basket.fail(result, (path) => chosen[Number(/^items\.(\d+)\./.exec(path)?.[1])]?.quantity);
   }
-});
+  announce("stale");
+}
 
-basket.element.addEventListener("input", showTotal);
+export function emptyBasket(): void {
+  basket.element.reset();
+  edited();
+}
 
-function showTotal(): void {
+function edited(): void {
+  confirmation = undefined;
   let cents = 0;
   for (const { product, quantity } of rows.values()) {
     cents += product.priceCents * Math.max(0, Math.trunc(Number(quantity.value)));
@@ -51,33 +71,10 @@ function showTotal(): void {
   byId("total", HTMLElement).textContent = price(cents);
 }
 
-export function productName(id: number): string {
-  return rows.get(id)?.product.name ?? `Product ${id}`;
-}
+basket.element.addEventListener("input", edited);
+on("customer", edited);
 
-/** Shows the products as they are now. What has been typed stays, and so does the focus. */
-export async function showProducts(): Promise<void> {
-  const result = await api.listProducts();
-  if (!result.ok) {
-    basket.fail(result);
-    return;
-  }
-  for (const product of result.value) {
-    const id = `quantity-${product.id}`;
-    rows.set(product.id, { product, quantity: rows.get(product.id)?.quantity ?? addRow(id) });
-    const stock = product.stock > 0 ? `${product.stock} in stock` : "sold out";
-    byId(`${id}-label`, HTMLElement).replaceChildren(
-      product.name,
-      element("small", {}, `${price(product.priceCents)} · ${stock}`),
-    );
-  }
-  showTotal();
-}
-
-function addRow(id: string): HTMLInputElement {
-  const label = element("label", { id: `${id}-label`, for: id });
-  const quantity = element("input", { id, type: "number", min: "0", placeholder: "0" });
-  const error = element("p", { id: `${id}-error`, class: "error" });
-  byId("products", HTMLElement).append(element("li", {}, label, quantity, error));
-  return quantity;
+/** `crypto.randomUUID` would be missing on a page that is not secure. */
+function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
 }

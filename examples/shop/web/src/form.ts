@@ -1,40 +1,46 @@
 // Submitting a form, and showing what went wrong where it went wrong.
 
 import type { CommonFailure } from "../generated/api.js";
+import { describe, isOutage, whileWanted } from "./calls.js";
+import type { Ask } from "./calls.js";
 import { byId } from "./dom.js";
-import { setToken } from "./session.js";
+import { expire, on, visit } from "./session.js";
 
 /** Finds the input that a field path of the contract stands for. */
 type Fields = (path: string) => HTMLInputElement | undefined;
 
 export class Form {
   readonly element: HTMLFormElement;
+  #showsOutage = false;
 
-  /** A submit is ignored while the last is at work, so that a double click orders once. */
-  constructor(id: string, submit: (button: HTMLElement | null) => Promise<void>) {
+  /** A submit is ignored while the last is at work. */
+  constructor(id: string, submit: (ask: Ask, button: HTMLElement | null) => Promise<void>) {
     this.element = byId(id, HTMLFormElement);
     this.element.addEventListener("submit", (event) => {
       event.preventDefault();
       if (this.element.hasAttribute("aria-busy")) return;
       this.clear();
       this.element.setAttribute("aria-busy", "true");
-      void submit(event.submitter).finally(() => {
+      void whileWanted(visit.signal, (ask) => submit(ask, event.submitter)).finally(() => {
         this.element.removeAttribute("aria-busy");
         this.element.querySelector<HTMLElement>("[aria-invalid]")?.focus();
       });
+    });
+    on("recovered", () => {
+      if (this.#showsOutage) this.say("The shop is back. Please do that once more.");
     });
   }
 
   clear(): void {
     this.say("");
-    for (const error of this.element.querySelectorAll(".error")) error.textContent = "";
-    for (const input of this.element.querySelectorAll("input")) input.ariaInvalid = null;
+    this.element.querySelectorAll("input").forEach(forgive);
   }
 
   say(text: string, tone: "fine" | "failed" = "fine"): void {
     const message = this.element.querySelector(".message");
     message?.classList.toggle("failed", tone === "failed");
     message?.replaceChildren(text);
+    this.#showsOutage = false;
   }
 
   /** Shows the text beside its input, or under the form if there is none. */
@@ -61,29 +67,14 @@ export class Form {
       }
       return;
     }
-    if (failure.code === "UNAUTHORIZED") setToken(null);
+    if (failure.code === "UNAUTHORIZED") expire();
     this.say(describe(failure), "failed");
+    this.#showsOutage = isOutage(failure);
   }
 }
 
-function describe(failure: Exclude<CommonFailure, { code: "VALIDATION_ERROR" }>): string {
-  switch (failure.code) {
-    case "UNAUTHORIZED":
-      return "Please sign in or create an account first.";
-    case "FORBIDDEN":
-      return "You may not do that.";
-    case "NOT_FOUND":
-    case "CONFLICT":
-    case "ROUTE_NOT_FOUND":
-      return "This page is out of date. Please reload it.";
-    case "TOO_MANY_REQUESTS":
-      return "That was too many tries. Please wait a minute.";
-    case "NETWORK_ERROR":
-    case "SERVICE_UNAVAILABLE":
-      return "The shop cannot be reached. Please try again.";
-    case "INTERNAL_ERROR":
-      return `Something went wrong on our side. Reference: ${failure.data?.traceId ?? "none"}`;
-    case "UNKNOWN_ERROR":
-      return "Something went wrong. Please try again.";
-  }
+/** Takes away the error beside an input. */
+export function forgive(input: HTMLInputElement): void {
+  byId(`${input.id}-error`, HTMLElement).textContent = "";
+  input.ariaInvalid = null;
 }

@@ -1,53 +1,72 @@
-// What a signed-in user sees: their orders, and the way out.
+// What a signed-in customer sees: their orders, and the way out.
 
-import type { Order } from "../generated/api.js";
-import { productName } from "./basket.js";
+import type { Order, Product } from "../generated/api.js";
+import { emptyBasket } from "./basket.js";
+import type { Ask } from "./calls.js";
 import { byId, element, price } from "./dom.js";
 import { Form } from "./form.js";
-import { api, setToken } from "./session.js";
+import { Loader } from "./loader.js";
+import { announce, api, customer, setCustomer, switchCustomer } from "./session.js";
 
-export const orders = new Form("session", async (button) => {
-  const id = button?.dataset["order"];
-  await (id === undefined ? signOut() : cancel(Number(id)));
+export const orderList = new Loader("orders-status", async (ask) => {
+  const [list, products, me] = await ask((signal) =>
+    Promise.all([
+      api.listOrders({}, signal),
+      api.listProducts({}, signal),
+      api.getProfile({}, signal),
+    ]),
+  );
+  if (!list.ok) return list;
+  if (!products.ok) return products;
+  if (!me.ok) return me;
+  // Signing in elsewhere, as in the explorer, changes the cookie without a word to this page.
+  if (me.value.id !== customer?.id) setCustomer(me.value);
+  else showOrders(list.value.map((order) => row(order, products.value)));
+  return undefined;
 });
 
-async function signOut(): Promise<void> {
-  const result = await api.signOut();
-  if (result.ok) setToken(null);
-  else orders.fail(result);
+/** Without rows, it shows neither orders nor that there are none. */
+export function showOrders(rows?: HTMLElement[]): void {
+  byId("orders", HTMLElement).replaceChildren(...(rows ?? []));
+  byId("no-orders", HTMLElement).hidden = rows?.length !== 0;
+  byId("export", HTMLElement).hidden = !rows?.length;
 }
 
-async function cancel(id: number): Promise<void> {
-  const result = await api.cancelOrder({ id });
-  if (result.ok) orders.say(`Order ${id} is cancelled.`);
-  else if (result.code !== "ORDER_CLOSED") orders.fail(result);
-  else orders.say(`Order ${id} is already ${result.data.status}.`, "failed");
-  orders.element.dispatchEvent(new Event("cancelled"));
+function row({ id, status, items, totalCents }: Order, products: Product[]): HTMLElement {
+  const contents = items.map(({ productId, quantity }) => {
+    const product = products.find((product) => product.id === productId);
+    return element("small", {}, `${quantity} × ${product?.name ?? `product ${productId}`}`);
+  });
+  const summary = `Order ${id} · ${price(totalCents)} · ${status}`;
+  const text = element("p", {}, summary, ...contents);
+  const button = { class: "quiet", "data-order": `${id}`, "aria-label": `Cancel order ${id}` };
+  return element("li", {}, text, status === "placed" ? element("button", button, "Cancel") : "");
 }
 
-export async function showOrders(): Promise<void> {
-  const [profile, list] = await Promise.all([api.getProfile(), api.listOrders()]);
-  if (!profile.ok) {
-    orders.fail(profile);
-  } else if (!list.ok) {
-    orders.fail(list);
+export const orders = new Form("session", async (ask, button) => {
+  const id = button?.dataset["order"];
+  await (id === undefined ? signOut(ask) : cancel(ask, Number(id)));
+});
+
+async function signOut(ask: Ask): Promise<void> {
+  const result = await ask((signal) => api.signOut({}, signal));
+  if (result.ok || result.code === "UNAUTHORIZED") {
+    emptyBasket();
+    switchCustomer(null);
   } else {
-    byId("who", HTMLElement).textContent = profile.value.nickname ?? profile.value.email;
-    byId("orders", HTMLElement).replaceChildren(...list.value.map(row));
-    byId("no-orders", HTMLElement).hidden = list.value.length > 0;
+    orders.fail(result);
   }
 }
 
-/** Leaves nothing of one user for the next to see. */
-export function forgetOrders(): void {
-  for (const id of ["who", "orders"]) byId(id, HTMLElement).replaceChildren();
-  orders.clear();
-}
-
-function row({ id, status, items, totalCents }: Order): HTMLElement {
-  const contents = items.map((item) => `${item.quantity} × ${productName(item.productId)}`);
-  const summary = `Order ${id} · ${price(totalCents)} · ${status}`;
-  const text = element("p", {}, summary, element("small", {}, contents.join("; ")));
-  const button = { class: "quiet", "data-order": `${id}`, "aria-label": `Cancel order ${id}` };
-  return element("li", {}, text, status === "placed" ? element("button", button, "Cancel") : "");
+async function cancel(ask: Ask, id: number): Promise<void> {
+  const result = await ask((signal) => api.cancelOrder({ id }, signal));
+  if (!result.ok && result.code !== "ORDER_CLOSED") {
+    orders.fail(result);
+    return;
+  }
+  // After a second tap or a lost reply it is cancelled already, which is what was wanted.
+  const { status } = result.ok ? result.value : result.data;
+  if (status === "cancelled") orders.say(`Order ${id} is cancelled.`);
+  else orders.say(`Order ${id} is already ${status}.`, "failed");
+  announce("stale");
 }
