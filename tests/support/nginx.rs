@@ -21,8 +21,13 @@ impl Nginx {
     /// Starts it on a free port, and waits until it listens. `http` and `server` are the
     /// directives of those two blocks.
     pub fn start(http: &str, server: &str) -> Self {
+        Self::listening("", http, server)
+    }
+
+    /// As [`start`](Self::start), with these parameters for `listen`, such as `ssl http2`.
+    pub fn listening(parameters: &str, http: &str, server: &str) -> Self {
         loop {
-            let mut nginx = Self::spawn(http, server);
+            let mut nginx = Self::spawn(parameters, http, server);
             // The pid file is written once the port is bound.
             while nginx.child.try_wait().expect("its status").is_none() {
                 if nginx.folder.path().join("nginx.pid").exists() {
@@ -40,7 +45,7 @@ impl Nginx {
         fs::read_to_string(self.folder.path().join("error.log")).unwrap_or_default()
     }
 
-    fn spawn(http: &str, server: &str) -> Self {
+    fn spawn(parameters: &str, http: &str, server: &str) -> Self {
         let folder = TempDir::new().expect("a temporary folder");
         let free = TcpListener::bind("127.0.0.1:0").and_then(|listener| listener.local_addr());
         let address = free.expect("a free port");
@@ -50,7 +55,7 @@ impl Nginx {
         let config = format!(
             "daemon off; master_process off; pid nginx.pid; error_log error.log;
             events {{ worker_connections 4096; }}
-            http {{ access_log off; {temporary}\n{http}\nserver {{ listen {address};\n{server}\n}} }}"
+            http {{ access_log off; {temporary}\n{http}\nserver {{ listen {address} {parameters};\n{server}\n}} }}"
         );
         fs::write(folder.path().join("nginx.conf"), config).expect("the folder is writable");
 

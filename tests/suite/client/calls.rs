@@ -12,6 +12,7 @@ use serde_json::json;
 use support::gallery::{self, UNSAFE_INTEGER, Update, Wide, WideText, echo, fixed};
 use support::http::serve;
 use support::signup::{RegisterFailure, RegisterRoute, user};
+use tokio::io::AsyncReadExt;
 use tokio::net::TcpSocket;
 
 #[group(auth = none)]
@@ -186,6 +187,20 @@ async fn a_closed_port_is_a_network_error() {
     assert!(
         matches!(error, CallError::Network(error) if error.is_connect() && !error.is_timeout())
     );
+}
+
+#[tokio::test]
+async fn a_call_that_the_server_took_is_not_sent_again() {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let client = Client::new(format!("http://{}", listener.local_addr().unwrap())).unwrap();
+    // It reads one request and hangs up. A second would find nothing listening.
+    tokio::spawn(async move {
+        let (mut socket, mut request) = (listener.accept().await.unwrap().0, Vec::new());
+        while !request.ends_with(b"{}") && socket.read_buf(&mut request).await.unwrap() > 0 {}
+        drop(listener);
+    });
+    let error = client.call(routes::BusyRoute, &()).await.unwrap_err();
+    assert_eq!(error.to_string(), "NETWORK_ERROR: no complete response came");
 }
 
 #[tokio::test(start_paused = true)]

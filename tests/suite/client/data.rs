@@ -193,3 +193,32 @@ async fn every_type_of_the_gallery_makes_the_trip_unchanged() {
     }
     assert!(routes.is_empty(), "not called: {:?}", routes.keys());
 }
+
+/// Its types are less visible than it is, and no client could send or read them.
+#[allow(private_interfaces)]
+pub mod only_serving {
+    use callspec::{Events, Headers, Upload};
+
+    use super::*;
+
+    #[derive(Deserialize, JsonSchema)]
+    struct OnlyRead {}
+
+    #[callspec::route(auth = none, errors(NotDeserialize))]
+    pub async fn everything(
+        _input: OnlyRead,
+        _: Headers<OnlyRead>,
+        _scan: Option<Upload>,
+        events: Events<OnlySent>,
+    ) -> Result<Text, _> {
+        events.send(OnlySent).await?;
+        Ok("tea")
+    }
+
+    #[tokio::test]
+    async fn a_stream_with_files_that_no_client_can_call_is_still_served() {
+        let app = support::http::mount(EverythingRoute);
+        let answer = support::http::post(&app, "everything", "{}").await;
+        assert_eq!(answer.text, "data: null\n\nevent: done\ndata: \"tea\"\n\n");
+    }
+}

@@ -67,14 +67,20 @@ impl Transport for Http {
     }
 }
 
+/// Whether the route cannot have run, so that the request is safe to send again.
+///
 /// HTTP/2 says which requests a server has not begun: those that it refuses, and those beyond the
 /// last one that its `GOAWAY` names (RFC 9113, 8.7). nginx sends one after each 1,000 requests.
+/// hyper then cancels the requests that were still waiting for their turn on that connection.
 fn was_never_taken(error: &(dyn Error + 'static)) -> bool {
-    let causes = iter::successors(Some(error), |&error| error.source());
-    causes.filter_map(<dyn Error>::downcast_ref::<h2::Error>).any(|error| {
+    let is_declined = |error: &h2::Error| {
         let expected =
             if error.is_go_away() { h2::Reason::NO_ERROR } else { h2::Reason::REFUSED_STREAM };
         error.is_remote() && error.reason() == Some(expected)
+    };
+    iter::successors(Some(error), |&error| error.source()).any(|cause| {
+        cause.downcast_ref().is_some_and(is_declined)
+            || cause.downcast_ref().is_some_and(hyper::Error::is_canceled)
     })
 }
 
