@@ -139,11 +139,26 @@ impl Declared {
     fn distinct(&self) -> Option<TokenStream> {
         (self.members.len() > 1).then(|| {
             let (name, codes) = (local("codes"), self.codes());
-            let checks = self.members.iter().enumerate().skip(1).map(|(index, member)| {
-                let index = syn::Index::from(index);
-                quote_spanned!(type_span(&member.ty)=> _cs::check_distinct(#name, #index);)
-            });
-            quote!(let #name = #codes; #(#checks)*)
+            let later = self.members.iter().skip(1).map(|member| &member.ty);
+            let checks = check_distinct(&name, later);
+            quote!(let #name = #codes; #checks)
         })
     }
+}
+
+/// `lists` has the codes of each member. `later` are the types of all members but the first.
+pub fn check_distinct<'a>(
+    lists: &impl ToTokens,
+    later: impl Iterator<Item = &'a Type>,
+) -> TokenStream {
+    let check = |(index, ty)| {
+        let index = syn::Index::from(index);
+        quote_spanned!(type_span(ty)=> _cs::check_distinct(#lists, #index);)
+    };
+    (1..).zip(later).map(check).collect()
+}
+
+/// An expression for the codes in a constant's lists, as one list.
+pub fn joined(lists: &TokenStream) -> TokenStream {
+    quote!(&_cs::join::<{ _cs::count(#lists) }>(#lists))
 }

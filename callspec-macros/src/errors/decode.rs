@@ -43,16 +43,21 @@ pub fn decode(error: &Error) -> Option<TokenStream> {
             _ => quote!(#text => __Sent::deserialize(_cs::tagged(#text, #data)),),
         }
     });
+    let (held, inner) = (error.held().map(|(_, ty)| ty), local("inner"));
+    let held_arms = error.held().map(|(case, ty)| {
+        let value = case.around(&inner);
+        quote!(_ if _cs::knows::<#ty>(#asked) => <#ty as _cs::Decode>::decode(#asked, #data).map(|#inner| #value),)
+    });
     Some(quote! {
         _cs::if_client! {
             #aliases
             #readers
             #copy
-            impl _cs::Decode for #name where #bounds {
+            impl _cs::Decode for #name where #bounds #(for<'__a> #held: _cs::Decode,)* {
                 const KNOWN: &'static [_cs::ErrorCode] = <Self as _cs::DomainError>::CODES;
 
                 fn decode<'__de, __D: _cs::serde::Deserializer<'__de>>(#asked: &_cs::str, #data: __D) -> _cs::Result<Self, __D::Error> {
-                    match #asked { #(#arms)* _ => _cs::unreadable(#data) }
+                    match #asked { #(#arms)* #(#held_arms)* _ => _cs::unreadable(#data) }
                 }
             }
         }

@@ -1,11 +1,11 @@
 //! How the data of an error is written and described: by derives on a copy called `__Data`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::{Attribute, parse_quote};
 
 use super::copy::{self, has_option};
-use super::model::{Case, Code, Data, Error, Kind};
+use super::model::{Case, Code, Data, Error};
 use crate::names::{local, type_span};
 
 /// With one of these, the type of a field is not what both serde and schemars ask about.
@@ -65,42 +65,14 @@ fn checks_and_bounds(error: &Error) -> (TokenStream, TokenStream) {
 }
 
 /// The runtime's `Data` for one code.
-pub fn data(case: &Case, code: &Code) -> TokenStream {
+pub fn data(name: &Ident, case: &Case, code: &Code) -> TokenStream {
     let (generator, text) = (local("generator"), &code.text);
     let tag = if case.variant.is_some() { quote!(_cs::Some(#text)) } else { quote!(_cs::None) };
-    let schema = |optional: bool| quote!(|#generator| <Self as _cs::HasData<__CHECKED>>::schema(#generator, #tag, #optional));
+    let schema = |optional: bool| quote!(|#generator| <#name as _cs::HasData<__CHECKED>>::schema(#generator, #tag, #optional));
     let (kind, schema) = match code.data {
         Data::None => return quote!(_cs::Data::None),
         Data::Required => (quote!(Required), schema(false)),
         Data::Optional => (quote!(Optional), schema(true)),
     };
     quote!(_cs::Data::#kind(#schema))
-}
-
-/// `Fault::write`, unless its default will do.
-pub fn write(error: &Error) -> Option<TokenStream> {
-    let reply = local("reply");
-    let method = if error.is_set() { quote!(of_set) } else { quote!(of_struct) };
-    let with_data = quote!(#reply.#method::<__CHECKED>(self));
-    let arm = |case: &Case| {
-        let path = case.path();
-        match &case.kind {
-            Kind::Internal => Some(quote!(#path { .. } => _cs::Err(_cs::copy_of_cause(self)),)),
-            Kind::Domain(Code { data: Data::Required, .. }) => {
-                Some(quote!(#path { .. } => #with_data,))
-            }
-            Kind::Domain(Code { data: Data::Optional, .. }) => {
-                Some(quote!(#path(_cs::Some(_)) => #with_data,))
-            }
-            Kind::Domain(_) | Kind::Builtin(_) => None,
-        }
-    };
-    let arms: Vec<_> = error.cases.iter().filter_map(arm).collect();
-    (!arms.is_empty()).then(|| {
-        quote! {
-            fn write(&self, #reply: &mut _cs::Envelope) -> _cs::Result<(), _cs::Internal> {
-                match self { #(#arms)* _ => #reply.without_data() }
-            }
-        }
-    })
 }

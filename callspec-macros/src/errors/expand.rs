@@ -3,9 +3,11 @@
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 
-use super::model::{Case, Code, Error, Kind, Origin};
+use super::fault::fault;
+use super::model::{Code, Error, Kind, Origin};
 use super::{decode, encode};
 use crate::attrs;
+use crate::failure_enum::{check_distinct, joined};
 use crate::names::local;
 
 pub fn error(error: &Error) -> TokenStream {
@@ -38,7 +40,7 @@ fn domain_error(error: &Error) -> TokenStream {
     let entries = error.codes().map(|(case, code)| {
         let (text, status) = (&code.text, Literal::u16_unsuffixed(code.status));
         let doc = attrs::doc(&case.attrs).unwrap_or_else(|| "".into_token_stream());
-        let data = encode::data(case, code);
+        let data = encode::data(name, case, code);
         quote!(_cs::ErrorCode { code: #text, status: #status, doc: #doc, data: #data, owner: __OWNER })
     });
     let refuses = error.origin == Origin::Derived
@@ -53,12 +55,23 @@ fn domain_error(error: &Error) -> TokenStream {
     });
     let variants = error.cases.iter().filter_map(|case| Some(case.variant.as_ref()?.to_string()));
     let id = id(name, variants.chain(error.codes().map(|(_, code)| code.text.clone())));
+    let held: Vec<_> = error.held().map(|(_, ty)| ty).collect();
+    let with_held = (!held.is_empty()).then(|| {
+        let checks = check_distinct(&quote!(__MEMBERS), held.iter().copied());
+        quote! {
+            const __MEMBERS: &[&[_cs::ErrorCode]] = &[__CODES, #(<#held as _cs::DomainError>::CODES),*];
+            #checks
+        }
+    });
+    let codes = if held.is_empty() { quote!(__CODES) } else { joined(&quote!(__MEMBERS)) };
     let in_module = format!("::{name}:");
     quote! {
         const __OWNER: &_cs::str = ::core::concat!(::core::module_path!(), #in_module, ::core::line!());
+        const __CODES: &[_cs::ErrorCode] = &[#(#entries),*];
+        #with_held
 
         impl _cs::DomainError for #name {
-            const CODES: &'static [_cs::ErrorCode] = &[#(#entries),*];
+            const CODES: &'static [_cs::ErrorCode] = #codes;
             #refuses
             #sorts
         }
@@ -75,56 +88,6 @@ pub fn id(name: &Ident, parts: impl Iterator<Item = String>) -> TokenStream {
     (2..8).fold(quote!(()), |rest, group| {
         let bits = (0..4).map(|bit| Literal::u32_unsuffixed((hash >> (4 * group + bit)) & 1));
         quote!(_cs::Bits<#(#bits,)* #rest>)
-    })
-}
-
-fn fault(error: &Error) -> TokenStream {
-    let name = &error.item.ident;
-    let mut codes = (0..).map(syn::Index::from);
-    let entries = error.cases.iter().map(|case| {
-        let entry = match &case.kind {
-            Kind::Domain(_) => {
-                let index = codes.next();
-                quote!(<Self as _cs::DomainError>::CODES[#index])
-            }
-            Kind::Builtin(builtin) => quote!(_cs::err::#builtin::CODE),
-            Kind::Internal => quote!(_cs::Internal::CODE),
-        };
-        let path = case.path();
-        quote!(#path { .. } => &#entry,)
-    });
-    let (write, to_builtin, causes) = (encode::write(error), to_builtin(error), causes(error));
-    quote! {
-        impl _cs::Fault for #name {
-            fn entry(&self) -> &'static _cs::ErrorCode { match *self { #(#entries)* } }
-            #write
-            #to_builtin
-            #causes
-        }
-    }
-}
-
-fn to_builtin(error: &Error) -> Option<TokenStream> {
-    let arm = |case: &Case| {
-        let (Kind::Builtin(builtin), path) = (&case.kind, case.path()) else { return None };
-        Some(quote!(#path { .. } => _cs::Some(_cs::Failure::#builtin(_cs::Default::default())),))
-    };
-    let arms: Vec<_> = error.cases.iter().filter_map(arm).collect();
-    (!arms.is_empty()).then(|| {
-        quote!(fn to_builtin(&self) -> _cs::Option<_cs::Failure> { match self { #(#arms)* _ => _cs::None } })
-    })
-}
-
-fn causes(error: &Error) -> Option<TokenStream> {
-    let internal = error.cases.iter().filter(|case| matches!(case.kind, Kind::Internal));
-    let arm = |case: &Case| {
-        let (path, members) = (case.path(), case.fields.members());
-        let names: Vec<_> = (0..case.fields.len()).map(|n| local(&format!("field{n}"))).collect();
-        quote!(#path { #(#members: #names),* } => _cs::Vec::from([#(#names as &dyn _cs::Any),*]),)
-    };
-    let arms: Vec<_> = internal.filter(|case| !case.fields.is_empty()).map(arm).collect();
-    (!arms.is_empty()).then(|| {
-        quote!(fn causes(&self) -> _cs::Vec<&dyn _cs::Any> { match self { #(#arms)* _ => _cs::Vec::new() } })
     })
 }
 

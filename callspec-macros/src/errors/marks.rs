@@ -1,18 +1,18 @@
 //! The options on an error: `#[error(..)]` in `define_errors!`, and `#[callspec(..)]` under the derive.
 
-use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use syn::meta::ParseNestedMeta;
 use syn::parse::ParseStream;
 use syn::{Attribute, LitBool, LitInt, LitStr, Token};
 
-use super::model::{Kind, Origin};
+use super::model::Origin;
 use crate::attrs;
 use crate::mistakes::{Mistakes, closest};
 
 /// The marks that stand alone. The other builtins need data, or are the edge's to send.
-const WORDS: [&str; 7] = [
+const WORDS: [&str; 8] = [
     "internal",
+    "transparent",
     "unauthorized",
     "forbidden",
     "not_found",
@@ -50,14 +50,6 @@ impl Marks {
             marks.incomplete |= mistakes.keep(read).is_none();
         }
         marks
-    }
-
-    /// What a mark that stands alone makes of its case.
-    pub fn kind(&self) -> Option<Kind> {
-        self.word.as_ref().map(|word| match word.to_string().as_str() {
-            "internal" => Kind::Internal,
-            name => Kind::Builtin(Ident::new(&name.to_upper_camel_case(), word.span())),
-        })
     }
 
     fn read_one(
@@ -100,7 +92,7 @@ impl Marks {
         }
         if self.word.is_some() && (self.status.is_some() || self.code.is_some()) {
             return refuse(
-                "a builtin or `internal` mark has its own code and status: keep one mark",
+                "only a domain error has a `status` or a `code` of its own: keep one mark",
             );
         }
         let is_of_type = matches!(name.as_str(), "crate" | "into_response");
@@ -113,7 +105,7 @@ impl Marks {
 /// The mark that stands for a builtin's code.
 pub fn word_for(code: &str) -> Option<&'static str> {
     let code_of = |word: &str| word.replace("internal", "internal_error").to_uppercase();
-    WORDS.into_iter().find(|word| code_of(word) == code)
+    WORDS.into_iter().find(|word| *word != "transparent" && code_of(word) == code)
 }
 
 fn unknown_mark(typed: &str) -> String {

@@ -8,6 +8,7 @@ mod decode;
 mod define;
 mod encode;
 mod expand;
+mod fault;
 mod marks;
 mod model;
 mod read;

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-use syn::{Attribute, DeriveInput, Fields};
+use syn::{Attribute, DeriveInput, Fields, Type};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
@@ -35,6 +35,8 @@ pub enum Kind {
     /// With the name of its type in `callspec::err`.
     Builtin(Ident),
     Internal,
+    /// Its one field, of this type, is an error with marks of its own.
+    Transparent(Box<Type>),
 }
 
 pub struct Code {
@@ -60,6 +62,14 @@ impl Error {
         self.cases.iter().filter_map(|case| Some((case, case.code()?)))
     }
 
+    /// The transparent cases, each with the type that it holds.
+    pub fn held(&self) -> impl Iterator<Item = (&Case, &Type)> {
+        self.cases.iter().filter_map(|case| match &case.kind {
+            Kind::Transparent(ty) => Some((case, &**ty)),
+            _ => None,
+        })
+    }
+
     pub fn has_data(&self) -> bool {
         self.cases.iter().any(Case::has_data)
     }
@@ -73,12 +83,18 @@ impl Case {
     pub fn code(&self) -> Option<&Code> {
         match &self.kind {
             Kind::Domain(code) => Some(code),
-            Kind::Builtin(_) | Kind::Internal => None,
+            Kind::Builtin(_) | Kind::Internal | Kind::Transparent(_) => None,
         }
     }
 
     pub fn has_data(&self) -> bool {
         self.code().is_some_and(|code| code.data != Data::None)
+    }
+
+    /// A transparent case, as a pattern or a value whose one field is `inner`.
+    pub fn around(&self, inner: &Ident) -> TokenStream {
+        let (path, member) = (self.path(), self.fields.members().next());
+        quote!(#path { #member: #inner })
     }
 
     /// The path of its constructor.

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use heck::ToUpperCamelCase;
 use proc_macro2::Ident;
 use quote::quote;
 use syn::{Attribute, DeriveInput, Field, Fields, LitStr};
@@ -88,12 +89,12 @@ impl Reader {
             return Kind::Internal;
         }
         if self.origin == Origin::Derived && marks.of_case.is_none() {
-            let fix = "add `#[callspec(status = 400)]` to send its code and fields, a builtin such as `#[callspec(not_found)]`, or `#[callspec(internal)]` for an opaque 500";
+            let fix = "add `#[callspec(status = 400)]` to send its code and fields, a builtin such as `#[callspec(not_found)]`, `#[callspec(internal)]` for an opaque 500, or `#[callspec(transparent)]` around an error that has marks of its own";
             mistakes.at(name, format!("say what callers see of `{name}`: {fix}"));
             return Kind::Internal;
         }
-        if let Some(kind) = marks.kind() {
-            return kind;
+        if let Some(word) = &marks.word {
+            return kind_of_word(word, fields, mistakes);
         }
         let code = code(name, marks, fields, mistakes);
         if let (Origin::Derived, Some(word)) = (self.origin, word_for(&code.text)) {
@@ -102,6 +103,18 @@ impl Reader {
             return Kind::Internal;
         }
         Kind::Domain(code)
+    }
+}
+
+fn kind_of_word(word: &Ident, fields: &Fields, mistakes: &mut Mistakes) -> Kind {
+    match (word.to_string().as_str(), fields.iter().collect::<Vec<_>>().as_slice()) {
+        ("internal", _) => Kind::Internal,
+        ("transparent", [only]) => Kind::Transparent(only.ty.clone().into()),
+        ("transparent", _) => {
+            mistakes.at(word, "`transparent` needs exactly one field, the error that it passes on");
+            Kind::Internal
+        }
+        (builtin, _) => Kind::Builtin(Ident::new(&builtin.to_upper_camel_case(), word.span())),
     }
 }
 

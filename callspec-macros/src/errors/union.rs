@@ -8,7 +8,7 @@ use syn::{Attribute, Token, Type, Visibility, parenthesized};
 
 use super::expand::id;
 use crate::attrs;
-use crate::failure_enum::{Declared, spelling};
+use crate::failure_enum::{Declared, joined, spelling};
 use crate::mistakes::Mistakes;
 use crate::names::local;
 
@@ -53,6 +53,7 @@ impl Union {
         let types: Vec<_> = declared.members.iter().map(|member| &member.ty).collect();
         let (codes, id) = (declared.codes(), id(name, types.iter().map(spelling)));
         let [variant, reply, code, data] = ["variant", "reply", "code", "data"].map(local);
+        let joined = joined(&quote!(__MEMBERS));
         let impls = quote! {
             impl<__F> _cs::DeclaredOn<__F> for #name
             where
@@ -66,7 +67,8 @@ impl Union {
             const __MEMBERS: &[&[_cs::ErrorCode]] = #codes;
 
             impl _cs::DomainError for #name {
-                const CODES: &'static [_cs::ErrorCode] = &_cs::join::<{ _cs::count(__MEMBERS) }>(__MEMBERS);
+                const CODES: &'static [_cs::ErrorCode] = #joined;
+                const DERIVES_REFUSALS: _cs::bool = false #(| <#types as _cs::DomainError>::DERIVES_REFUSALS)*;
                 fn declare_as<__F: _cs::FailureEnum>(self, #variant: fn(Self) -> __F) -> __F { _cs::sort(self, #variant) }
             }
             impl<__F> _cs::Identity<__F> for #name { type Id = #id; }

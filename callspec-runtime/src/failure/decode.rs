@@ -55,12 +55,17 @@ impl<F, E: Decode + DeclaredOn<F>, Rest: Declared<F>> Declared<F> for (E, Rest) 
     }
 
     fn decode<'de, D: Deserializer<'de>>(code: &str, data: D) -> Result<F, D::Error> {
-        if E::KNOWN.iter().any(|known| known.code == code) {
+        if knows::<E>(code) {
             E::decode(code, data).map(E::declare)
         } else {
             Rest::decode(code, data)
         }
     }
+}
+
+/// Whether `E` has this code.
+pub fn knows<E: Decode>(code: &str) -> bool {
+    E::KNOWN.iter().any(|known| known.code == code)
 }
 
 /// For a code without data. What a newer server sends with it is ignored.

@@ -53,7 +53,7 @@ pub enum Data {
 
 /// A failure that the edge can send. It is object safe, so the edge is compiled only once.
 #[doc(hidden)]
-pub trait Fault: Error + Send + Sync + 'static {
+pub trait Fault: Any + Error + Send + Sync {
     /// The code that this value is sent under.
     fn entry(&self) -> &'static ErrorCode;
 
@@ -82,6 +82,11 @@ impl dyn Fault {
     pub fn status(&self) -> StatusCode {
         self.entry().status_code()
     }
+
+    /// The causes of a variant that is `transparent` over this error.
+    pub fn with_causes(&self) -> Vec<&dyn Any> {
+        [vec![self as &dyn Any], self.causes()].concat()
+    }
 }
 
 impl Fault for Infallible {
@@ -101,7 +106,7 @@ pub trait DomainError: Fault + Sized {
     #[doc(hidden)]
     const CODES: &'static [ErrorCode];
 
-    /// Whether this derives `Errors`, and has a variant that is not `internal`.
+    /// Whether this, or a member of it, derives `Errors` and has a variant that is not `internal`.
     #[doc(hidden)]
     const DERIVES_REFUSALS: bool = false;
 

@@ -56,6 +56,7 @@ macro_rules! define_errors {
 /// | `status = 402`, `code = "QUOTA"` or both | a domain error, with the fields as data |
 /// | `unauthorized`, `forbidden`, `not_found`, `conflict`, `too_many_requests`, `service_unavailable` | that builtin, without the fields |
 /// | `internal` | an opaque 500 |
+/// | `transparent` | what its one field, an error with marks of its own, gives |
 ///
 /// On the type itself, `into_response = false` keeps your own `IntoResponse`, and `crate = rpc` names
 /// this crate if it was renamed.

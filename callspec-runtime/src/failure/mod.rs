@@ -45,7 +45,7 @@ pub mod expansion {
     };
     pub use super::data::{ErrorData, check_data};
     #[cfg(feature = "client")]
-    pub use super::decode::{Declared, Decode, Unreadable, no_data, tagged, unreadable};
+    pub use super::decode::{Declared, Decode, Unreadable, knows, no_data, tagged, unreadable};
     pub use super::sort::{copy_of_cause, sort, sorted};
     pub use super::unions::{Bits, Identity, InErrorsOf, Is, Members, Unlisted, count, join};
     pub use super::{Data, Envelope, ErrorCode, FailureEnum, Fault, HasData, Lifts, Listed, err};

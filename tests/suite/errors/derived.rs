@@ -306,3 +306,39 @@ async fn a_type_keeps_its_own_response_and_its_own_serde_form() {
     assert_eq!(get(&app, "/old").await.json(), json!({ "kind": "Throttled", "seconds": 1 }));
     assert_eq!(ping(false).unwrap_err().code(), "INTERNAL_ERROR");
 }
+
+#[tokio::test]
+async fn a_transparent_variant_passes_on_the_marks_of_the_error_in_it() {
+    #[derive(Debug, thiserror::Error, callspec::Errors)]
+    enum AppError {
+        #[error(transparent)]
+        #[callspec(transparent)]
+        Issue(#[from] IssueError),
+        #[error("closed")]
+        #[callspec(status = 423)]
+        Closed { days: u8 },
+    }
+
+    #[callspec::route(auth = none, errors(AppError))]
+    fn open(input: String) -> Result<(), _> {
+        service(&input).map_err(AppError::from)?;
+        fail!(AppError::Closed { days: 2 })
+    }
+
+    let app = support::http::mount(OpenRoute);
+    for (step, status, body) in [
+        ("quota", 402, json!({ "error": "OVER_QUOTA", "data": { "maxIssues": 3 } })),
+        ("project", 404, json!({ "error": "NOT_FOUND" })),
+        ("none", 423, json!({ "error": "CLOSED", "data": { "days": 2 } })),
+    ] {
+        assert_eq!(post(&app, "open", json!(step)).await.parts(), (status, body));
+    }
+    let Err(OpenFailure::Internal(error)) = open("db".into()) else { panic!() };
+    assert!(
+        error.downcast_ref::<IssueError>().is_some() && error.downcast_ref::<DbError>().is_some()
+    );
+
+    let read = TestClient::new(app, "/v1").call(OpenRoute, &"quota".to_owned()).await;
+    let Err(CallError::Route(OpenFailure::AppError(read), _)) = read else { panic!("{read:?}") };
+    assert!(matches!(read, AppError::Issue(IssueError::OverQuota { max_issues: 3 })));
+}

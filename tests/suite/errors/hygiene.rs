@@ -22,8 +22,26 @@ mod shadowed {
 
     ::callspec::define_errors! {
         pub enum Set { Plain }
-        pub type Named = Set;
+        pub type Named = Set | Mixed | internal(::core::fmt::Error);
     }
+
+    #[derive(::core::fmt::Debug, ::callspec::Errors)]
+    pub enum Mixed {
+        #[callspec(status = 409)]
+        Taken,
+        #[callspec(forbidden)]
+        Denied(u8),
+        #[callspec(internal)]
+        Broken { field0: u8, reply: u8 },
+    }
+
+    impl ::core::fmt::Display for Mixed {
+        fn fmt(&self, _: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+            ::core::result::Result::Ok(())
+        }
+    }
+
+    impl ::core::error::Error for Mixed {}
 
     macro_rules! stamp {
         ($(#[$attr:meta])* $vis:vis $name:ident, $error:ty, $input:ty, $output:ty, $body:block) => {
