@@ -18,3 +18,5 @@ async fn me(_: Me) -> Result<(), _> { // <-
 }
 
 fn main() {}
+
+// fix: auth = none => auth = User

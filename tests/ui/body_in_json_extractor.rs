@@ -12,3 +12,6 @@ async fn register(Json(user): Json<NewUser>) -> Result<String, _> { // <-
 }
 
 fn main() {}
+
+// fix: Json(user): Json<NewUser> => input: NewUser
+// fix: user.email => input.email

@@ -13,3 +13,6 @@ async fn register(user: NewUser) -> Result<String, _> { // <-
 fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(RegisterRoute).mount("/v1", (), Default::default());
 }
+
+// fix: user: => input:
+// fix: user.email => input.email

@@ -8,3 +8,5 @@ define_errors! {
 }
 
 fn main() {}
+
+// fix: NotFound, => #[error(code = "NO_ENTRY")] NotFound,

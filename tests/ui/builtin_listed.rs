@@ -6,3 +6,5 @@ fn find() -> Result<(), _> {
 }
 
 fn main() {}
+
+// fix: , errors(callspec::err::NotFound) =>

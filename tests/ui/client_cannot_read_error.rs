@@ -17,3 +17,5 @@ fn send(client: &Client) {
 fn main() {
     _ = send;
 }
+
+// fix: &'static str => String

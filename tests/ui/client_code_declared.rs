@@ -6,3 +6,5 @@ define_errors! {
 }
 
 fn main() {}
+
+// fix: NETWORK_ERROR => OFFLINE

@@ -13,3 +13,5 @@ async fn relay(State(warehouse): State<Client>) -> Result<u32, _> {
 }
 
 fn main() {}
+
+// fix: .await? => .await.map_err(callspec::err::internal)?

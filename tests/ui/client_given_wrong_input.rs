@@ -13,3 +13,5 @@ fn send(client: &Client) {
 fn main() {
     _ = send;
 }
+
+// fix: &true => &1

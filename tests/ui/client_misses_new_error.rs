@@ -25,3 +25,5 @@ async fn advice(client: &Client) -> &'static str {
 fn main() {
     _ = advice;
 }
+
+// fix: crate::PayError::CardDeclined => _

@@ -9,3 +9,5 @@ define_errors! {
 }
 
 fn main() {}
+
+// fix: "EMPTY" => "NO_ITEMS"

@@ -13,3 +13,5 @@ async fn buy() -> Result<(), _> {
 fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(BuyRoute).mount("/v1", (), Default::default());
 }
+
+// fix: errors(OutOfStock, => errors(

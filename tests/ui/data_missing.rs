@@ -10,3 +10,5 @@ async fn register() -> Result<(), _> {
 }
 
 fn main() {}
+
+// fix: fail!(UserExists) => fail!(UserExists { email: String::new() })

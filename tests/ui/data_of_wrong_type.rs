@@ -10,3 +10,5 @@ async fn register() -> Result<(), _> {
 }
 
 fn main() {}
+
+// fix: 7 => 7.to_string()

@@ -5,3 +5,5 @@ define_errors! {
 }
 
 fn main() {}
+
+// fix: (u32, u32); => { have: u32, need: u32 }

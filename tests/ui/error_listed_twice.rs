@@ -11,3 +11,5 @@ async fn buy() -> Result<(), _> {
 }
 
 fn main() {}
+
+// fix: Closed, Closed => Closed

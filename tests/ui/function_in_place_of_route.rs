@@ -8,3 +8,5 @@ fn ping() -> Result<(), _> {
 fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(ping).mount("/v1", (), Default::default()); // <-
 }
+
+// fix: .route(ping) => .route(PingRoute)

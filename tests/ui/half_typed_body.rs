@@ -8,3 +8,5 @@ async fn length(input: String) -> Result<usize, _> {
 fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(LengthRoute).mount("/v1", (), Default::default());
 }
+
+// fix: input. => Ok(input.len())

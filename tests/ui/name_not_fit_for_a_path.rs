@@ -6,3 +6,5 @@ fn ping() -> Result<(), _> {
 }
 
 fn main() {}
+
+// fix: a/b => a.b

@@ -8,3 +8,5 @@ async fn ping() -> Result<(), _> { // <-
 fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(PingRoute).mount("/v1", (), Default::default());
 }
+
+// fix: #[route] => #[route(auth = none)]

@@ -12,3 +12,5 @@ async fn count() -> Result<u8, _> { // <-
 fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(CountRoute).mount("/v1", (), Default::default());
 }
+
+// fix: Rc::new => std::sync::Arc::new

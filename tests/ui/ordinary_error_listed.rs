@@ -13,3 +13,5 @@ async fn motd() -> Result<String, _> {
 fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(MotdRoute).mount("/v1", (), Default::default());
 }
+
+// fix: , std::io::Error) => ), internal(std::io::Error)

@@ -16,3 +16,5 @@ mod files {
 }
 
 fn main() {}
+
+// fix: errors( => internal(

@@ -6,3 +6,6 @@ fn ping() -> Result<(), std::io::Error> { // <-
 }
 
 fn main() {}
+
+// fix: std::io::Error> => _>
+// fix: auth = none => auth = none, internal(std::io::Error)

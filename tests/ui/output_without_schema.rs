@@ -11,3 +11,5 @@ async fn me() -> Result<User, _> { // <-
 fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(MeRoute).mount("/v1", (), Default::default());
 }
+
+// fix: serde::Serialize => serde::Serialize, schemars::JsonSchema

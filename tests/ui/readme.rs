@@ -22,3 +22,5 @@ async fn greet(input: Guest) -> Result<String, _> {
 }
 
 fn main() {}
+
+// fix: auth = none => auth = none, errors(NameTaken)

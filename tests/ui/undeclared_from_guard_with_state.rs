@@ -24,3 +24,5 @@ async fn export(State(_): State<u8>, _: PaidPlan) -> Result<(), _> { // <-
 fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(ExportRoute).mount("/v1", 0_u8, Default::default());
 }
+
+// fix: auth = none => auth = none, errors(PlanExpired)

@@ -21,3 +21,5 @@ mod orders {
 }
 
 fn main() {}
+
+// fix: #[route] => #[route(errors(OutOfStock))]

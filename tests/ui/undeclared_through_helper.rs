@@ -16,3 +16,5 @@ async fn buy() -> Result<(), _> {
 }
 
 fn main() {}
+
+// fix: errors(Closed) => errors(Closed, OutOfStock)

@@ -17,3 +17,5 @@ async fn buy() -> Result<(), _> {
 }
 
 fn main() {}
+
+// fix: errors(Closed) => errors(CheckoutFailure)

@@ -16,3 +16,5 @@ fn buy_again() -> Result<(), _> {
 }
 
 fn main() {}
+
+// fix: errors(Closed) => errors(Closed, OutOfStock)

@@ -14,3 +14,5 @@ fn main() {
     let _ = callspec::Spec::new("Shop", "1").route(BuyRoute).mount("/v1", (), Default::default());
     assert!(matches!(buy(), Err(BuyFailure::Closed(_))));
 }
+
+// fix: erors => errors

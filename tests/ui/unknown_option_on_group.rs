@@ -13,3 +13,5 @@ mod orders {
 fn main() {
     let _ = callspec::Spec::<()>::new("Shop", "1").routes(orders::routes());
 }
+
+// fix: , prefix = "orders" =>

@@ -6,3 +6,5 @@ async fn motd() -> Result<String, _> {
 }
 
 fn main() {}
+
+// fix: auth = none => auth = none, internal(std::io::Error)

@@ -14,3 +14,5 @@ async fn buy() -> Result<(), _> {
 }
 
 fn main() {}
+
+// fix: shipping::Error) => shipping::Error as Shipping)

@@ -1,0 +1,20 @@
+use callspec::route;
+
+#[derive(serde::Deserialize)]
+struct NewUser {
+    email: String,
+}
+
+#[route(auth = none)]
+async fn register(req: NewUser) -> Result<String, _> { // <-
+    Ok(req.email)
+}
+
+fn main() {
+    let spec = callspec::Spec::new("Shop", "1").route(RegisterRoute);
+    _ = spec.mount("/v1", (), Default::default()).unwrap();
+}
+
+// fix: req: => input:
+// fix: req.email => input.email
+// fix: serde::Deserialize => serde::Deserialize, schemars::JsonSchema

@@ -1,0 +1,13 @@
+use callspec::route;
+
+#[route("/pings", auth = none)] // <-
+async fn ping() -> Result<(), _> {
+    Ok(())
+}
+
+fn main() {
+    let spec = callspec::Spec::new("Shop", "1").route(PingRoute);
+    _ = spec.mount("/v1", (), Default::default()).unwrap();
+}
+
+// fix: "/pings" => get = "/pings"
