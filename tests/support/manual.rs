@@ -18,6 +18,7 @@ pages! {
     files "files.md"
     headers "headers.md"
     mcp "mcp.md"
+    migration "migration.md"
     production "production.md"
     rest "rest.md"
     routes "routes.md"
