@@ -2,27 +2,45 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use axum::body::Body;
 use axum::response::{IntoResponse, Response};
 use http::header::{CONTENT_TYPE, RETRY_AFTER, WWW_AUTHENTICATE};
-use http::{HeaderValue, StatusCode};
+use http::{HeaderMap, HeaderValue, StatusCode};
 
 use crate::failure::{Envelope, Failure, FailureEnum, Fault, Internal, err};
 use crate::pipeline::{Answer, Content, log_unhandled, random_trace_id};
 use crate::route::{AuthRejection, Scheme};
 
 pub(crate) const JSON: HeaderValue = HeaderValue::from_static("application/json");
+const BEARER: HeaderValue = HeaderValue::from_static(r#"Bearer realm="api""#);
 
+/// The answer's own headers take the place of ours.
 #[inline]
-pub(crate) fn answer_to_response(answer: Answer) -> Response {
-    let mut response = match answer.content {
-        Content::Whole(envelope) => to_response(envelope),
-        Content::Stream(body) => Response::new(body),
+pub(crate) fn answer_to_response(Answer { mut headers, content }: Answer) -> Response {
+    let (status, body) = match content {
+        Content::Whole(envelope) => {
+            describe(&envelope, &mut headers);
+            (envelope.status, envelope.body.into())
+        }
+        Content::Stream(body) => (StatusCode::OK, body),
     };
-    if !answer.headers.is_empty() {
-        response.headers_mut().extend(answer.headers);
-    }
+    let mut response = Response::new(body);
+    (*response.status_mut(), *response.headers_mut()) = (status, headers);
     response
+}
+
+pub(crate) fn to_response(envelope: Envelope) -> Response {
+    answer_to_response(envelope.into())
+}
+
+fn describe(envelope: &Envelope, headers: &mut HeaderMap) {
+    headers.insert(CONTENT_TYPE, JSON);
+    if envelope.status == StatusCode::UNAUTHORIZED {
+        headers.entry(WWW_AUTHENTICATE).or_insert(BEARER);
+    }
+    if let Some(wait) = envelope.retry_after {
+        let seconds = wait.as_secs().saturating_add(u64::from(wait.subsec_nanos() > 0));
+        headers.entry(RETRY_AFTER).or_insert(seconds.into());
+    }
 }
 
 /// Keeps a 401 from asking for a bearer token where none would do.
@@ -34,23 +52,6 @@ pub(crate) fn challenge(response: &mut Response, schemes: &[Scheme]) {
         None => return,
     };
     response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static(challenge));
-}
-
-pub(crate) fn to_response(envelope: Envelope) -> Response {
-    let mut response = Response::new(Body::from(envelope.body));
-    *response.status_mut() = envelope.status;
-    let headers = response.headers_mut();
-    headers.insert(CONTENT_TYPE, JSON);
-    if envelope.status == StatusCode::UNAUTHORIZED {
-        headers.insert(WWW_AUTHENTICATE, HeaderValue::from_static(r#"Bearer realm="api""#));
-    }
-    if let Some(wait) = envelope.retry_after {
-        headers.insert(
-            RETRY_AFTER,
-            wait.as_secs().saturating_add(u64::from(wait.subsec_nanos() > 0)).into(),
-        );
-    }
-    response
 }
 
 /// Tells the layer which code a plain handler's response carries.

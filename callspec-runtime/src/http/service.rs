@@ -7,14 +7,14 @@ use std::task::{Context, Poll};
 
 use axum::extract::Request;
 use axum::response::Response;
-use http::StatusCode;
-use http::header::CONTENT_TYPE;
+use http::header::{CACHE_CONTROL, CONTENT_TYPE};
+use http::{HeaderValue, StatusCode};
 use tower::Service;
 
 use super::events::ServerSentEvents;
 use super::response::{answer_to_response, challenge};
 use crate::pipeline::{Answer, Arrival, Endpoint, Running, Source, Surface};
-use crate::route::RouteDef;
+use crate::route::{Access, Rest, RouteDef};
 
 #[derive(Clone)]
 pub(super) struct RouteService {
@@ -34,41 +34,45 @@ impl Service<Request> for RouteService {
 
     fn call(&mut self, request: Request) -> RouteFuture {
         let (def, (request, body)) = (self.endpoint.def, request.into_parts());
-        let (source, success) = match def.rest {
-            Some(rest) if self.is_rest => (Source::Rest(body), rest.success()),
-            _ => (Source::Body(body), StatusCode::OK),
-        };
+        let rest = def.rest.as_ref().filter(|_| self.is_rest);
+        let source = if self.is_rest { Source::Rest(body) } else { Source::Body(body) };
         let framing = def.events.map(|_| Box::new(ServerSentEvents) as _);
         let arrival = Arrival { surface: Surface::Http, request, source, framing };
-        RouteFuture { running: Running::start(Arc::clone(&self.endpoint), arrival), def, success }
+        RouteFuture { running: Running::start(Arc::clone(&self.endpoint), arrival), def, rest }
     }
 }
 
 pub(super) struct RouteFuture {
     running: Running,
     def: &'static RouteDef,
-    success: StatusCode,
+    rest: Option<&'static Rest>,
 }
 
 impl Future for RouteFuture {
     type Output = Result<Response, Infallible>;
 
     fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
-        let Self { running, def, success } = self.get_mut();
-        running.poll(cx, |answer| write(answer, def, *success)).map(Ok)
+        let Self { running, def, rest } = self.get_mut();
+        running.poll(cx, |answer| write(answer, def, *rest)).map(Ok)
     }
 }
 
-fn write(answer: Answer, def: &RouteDef, success: StatusCode) -> Response {
+fn write(answer: Answer, def: &RouteDef, rest: Option<&Rest>) -> Response {
     let mut response = answer_to_response(answer);
-    match response.status() {
-        StatusCode::OK if success == StatusCode::NO_CONTENT => {
-            response.headers_mut().remove(CONTENT_TYPE);
-            (*response.status_mut(), *response.body_mut()) = (success, ().into());
-        }
-        StatusCode::OK => *response.status_mut() = success,
-        StatusCode::UNAUTHORIZED => challenge(&mut response, def.schemes),
-        _ => {}
+    if response.status() == StatusCode::UNAUTHORIZED {
+        challenge(&mut response, def.schemes);
+    }
+    let Some(rest) = rest else { return response };
+    // A shared cache knows that `Authorization` makes a reply personal, but not a cookie or a key.
+    if rest.method == "GET" && def.access != Access::Open {
+        response.headers_mut().entry(CACHE_CONTROL).or_insert(HeaderValue::from_static("private"));
+    }
+    if response.status() == StatusCode::OK {
+        *response.status_mut() = rest.success();
+    }
+    if response.status() == StatusCode::NO_CONTENT {
+        response.headers_mut().remove(CONTENT_TYPE);
+        *response.body_mut() = ().into();
     }
     response
 }

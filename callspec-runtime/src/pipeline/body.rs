@@ -10,7 +10,7 @@ use std::time::Duration;
 use axum::body::{Body, HttpBody};
 use bytes::Bytes;
 use http::header::{CONTENT_ENCODING, CONTENT_LENGTH, CONTENT_TYPE};
-use http::{HeaderMap, StatusCode};
+use http::{HeaderMap, HeaderValue, StatusCode};
 use http_body_util::LengthLimitError;
 use tokio::time::{Sleep, sleep};
 
@@ -36,6 +36,7 @@ pub(crate) async fn receive(
 }
 
 /// A browser posts forms across sites without asking, but only with other media types than these.
+#[inline]
 pub(super) fn is_json(headers: &HeaderMap) -> bool {
     let Some(header) = headers.get(CONTENT_TYPE) else { return false };
     header == "application/json" || {
@@ -73,9 +74,7 @@ impl<'a> Chunks<'a> {
         if let Some(encoding) = headers.get(CONTENT_ENCODING)
             && !encoding.as_bytes().eq_ignore_ascii_case(b"identity")
         {
-            let encoding = text::shorten(String::from_utf8_lossy(encoding.as_bytes()).into(), 32);
-            let message = format!("must be sent without Content-Encoding: {encoding}");
-            return Err(Stop::bad_body(StatusCode::UNSUPPORTED_MEDIA_TYPE, message));
+            return Err(encoded(encoding));
         }
         let declared = || headers.get(CONTENT_LENGTH)?.to_str().ok()?.parse().ok();
         let length = body.size_hint().exact().or_else(declared);
@@ -120,11 +119,13 @@ impl<'a> Chunks<'a> {
         let (mut first, mut joined) = (Bytes::new(), Vec::new());
         poll_fn(move |cx| {
             while let Some(chunk) = ready!(self.poll_next(cx))? {
-                if chunk.len() == self.received {
-                    first = chunk;
-                } else {
+                if chunk.len() < self.received {
                     joined.extend_from_slice(&std::mem::take(&mut first));
                     joined.extend_from_slice(&chunk);
+                } else if self.body.is_end_stream() {
+                    return Poll::Ready(Ok(chunk));
+                } else {
+                    first = chunk;
                 }
             }
             let (first, joined) = (std::mem::take(&mut first), std::mem::take(&mut joined));
@@ -133,6 +134,14 @@ impl<'a> Chunks<'a> {
     }
 }
 
+#[cold]
+fn encoded(encoding: &HeaderValue) -> Stop {
+    let encoding = text::shorten(String::from_utf8_lossy(encoding.as_bytes()).into(), 32);
+    let message = format!("must be sent without Content-Encoding: {encoding}");
+    Stop::bad_body(StatusCode::UNSUPPORTED_MEDIA_TYPE, message)
+}
+
+#[cold]
 fn broken(error: &(dyn Error + 'static)) -> Stop {
     let mut causes = iter::successors(Some(error), |error| (*error).source());
     // That is the limit of a layer, such as tower-http's.

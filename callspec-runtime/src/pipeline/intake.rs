@@ -36,7 +36,7 @@ pub(super) struct Received {
     /// Each with the name of its part.
     pub(super) files: Vec<(&'static str, Upload)>,
     /// Bad fields that the check of the JSON cannot see, such as a missing file.
-    pub(super) faults: BTreeMap<String, String>,
+    pub(super) faults: Vec<(String, String)>,
 }
 
 impl From<Bytes> for Received {
@@ -197,7 +197,7 @@ impl Intake {
             Err(Failure::ValidationError(invalid)) => invalid.errors,
             Err(other) => return Err(Stop::new(other.fault())),
         };
-        errors.append(&mut received.faults);
+        errors.extend(received.faults.drain(..));
         Err(Stop::new(&ValidationError { errors }))
     }
 }
@@ -207,7 +207,9 @@ impl Received {
     pub(super) fn blame(&mut self, field: &str, message: &str) {
         if self.faults.len() < 100 {
             let field = crate::text::shorten(field.to_owned(), 512);
-            self.faults.entry(field).or_insert_with(|| message.to_owned());
+            if self.faults.iter().all(|(known, _)| *known != field) {
+                self.faults.push((field, message.to_owned()));
+            }
         }
     }
 }

@@ -81,6 +81,7 @@ impl Work {
         }
     }
 
+    #[inline]
     pub(super) fn poll(&mut self, cx: &mut Context<'_>) -> Poll<Progress> {
         if self.attendance.notice_hang_up(self.channel.as_deref(), cx) {
             self.hang_up();
@@ -179,10 +180,15 @@ impl Work {
             return self.finish(Ok(Reply::new(def.name, envelope)));
         }
         self.observation.ended(settings, &envelope, self.attendance.departure(), def);
-        envelope.into()
+        // The request is done with, and the room that its headers took will hold the response's.
+        let request = self.request.as_mut();
+        let mut headers = request.map(|it| std::mem::take(&mut it.headers)).unwrap_or_default();
+        headers.clear();
+        Answer { headers, content: Content::Whole(envelope) }
     }
 
     /// Settles a fault, reports the call, and ends its stream.
+    #[inline(never)]
     fn finish(&mut self, reply: Result<Reply, Stop>) -> Answer {
         let Reply { envelope, file, headers: kept, .. } = self.settle(reply);
         let mut headers = match envelope.code {

@@ -31,6 +31,7 @@ impl Scheme {
     }
 
     /// The first of `schemes` for which there is a credential, and that credential as it is written.
+    #[inline]
     pub(super) fn first<'a>(schemes: &[Self], headers: &'a HeaderMap) -> Option<(Self, &'a [u8])> {
         schemes.iter().find_map(|scheme| Some((*scheme, scheme.find(headers)?)))
     }
@@ -49,6 +50,7 @@ impl Scheme {
     }
 
     /// A credential as text, unless it is empty or garbled.
+    #[inline]
     pub(super) fn token(self, written: &[u8]) -> Option<Cow<'_, str>> {
         let token = match self {
             Self::Cookie(_) if written.contains(&b'%') => percent_decode(written).decode_utf8(),
@@ -57,6 +59,7 @@ impl Scheme {
         token.ok().filter(|token| !token.is_empty())
     }
 
+    #[inline]
     fn find(self, headers: &HeaderMap) -> Option<&[u8]> {
         match self {
             Self::Bearer => bearer(headers),
@@ -67,6 +70,7 @@ impl Scheme {
 }
 
 /// Another scheme, such as the `Basic` of a proxy in front, counts as no token.
+#[inline]
 fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
     let header = headers.get(AUTHORIZATION)?.as_bytes().trim_ascii();
     let (scheme, rest) = header.split_at_checked("bearer".len())?;

@@ -53,6 +53,12 @@ async fn a_resource_is_created_read_changed_and_deleted() {
 }
 
 #[tokio::test]
+async fn a_shared_cache_keeps_no_callers_reply() {
+    assert_eq!(rest(&office(), "GET", "/projects", None).await.headers["cache-control"], "private");
+    assert!(!get(&mount(LookUpRoute), "/v1/a/b/value").await.headers.contains_key("cache-control"));
+}
+
+#[tokio::test]
 async fn no_value_is_silently_ignored() {
     let cases = [
         (
