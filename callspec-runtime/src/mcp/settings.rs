@@ -88,6 +88,8 @@ impl Mcp {
 
     /// Answers 401 to every request, `initialize` and `tools/list` too, unless the `auth` of some tool
     /// accepts its credential. Many clients start their sign-in only if they cannot connect.
+    ///
+    /// The check comes before the message is read, so a tool's call then runs its hook a second time.
     pub fn require_auth(self) -> Self {
         Self { requires_auth: true, ..self }
     }

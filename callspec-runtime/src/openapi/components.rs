@@ -90,12 +90,18 @@ impl<'a> Components<'a> {
     }
 }
 
-/// Many tools take only an object for a schema, and not `true`.
+/// Says the same in the way that tools need. Many take only an object for a schema, and not `true`.
 pub(super) fn for_tools(mut schema: Value) -> Value {
     tree::as_object(&mut schema);
     tree::each_mut(&mut schema, &mut |object| {
         if let Some(Value::Object(fields)) = object.get_mut("properties") {
-            fields.values_mut().for_each(|field| _ = tree::as_object(field));
+            for (name, field) in fields {
+                tree::as_object(field);
+                // A generator would call the class of an `Option<HashMap<..>>` `LabelsType0`.
+                if tree::list(field, "type").contains(&json!("object")) {
+                    field["title"] = pascal_case(name).into();
+                }
+            }
         }
         if let Some(items @ Value::Bool(true)) = object.get_mut("items") {
             tree::as_object(items);

@@ -91,3 +91,15 @@ fn a_body_is_asked_for_only_where_there_is_something_to_send() {
     assert_eq!(body("wide")["required"], true);
     assert_eq!(body("points")["required"], true);
 }
+
+#[test]
+fn an_optional_map_is_named_after_its_field() {
+    #[derive(JsonSchema)]
+    #[expect(dead_code)]
+    struct Pod {
+        labels: Option<std::collections::BTreeMap<String, String>>,
+    }
+
+    let (_, openapi) = both(&Spec::new("Test", "1").export::<Pod>());
+    assert_eq!(openapi["components"]["schemas"]["Pod"]["properties"]["labels"]["title"], "Labels");
+}
