@@ -37,7 +37,7 @@ test("it sends a key, and the cookie that signing in has set", async (t) => {
   const byKey = await call("accounts", "Say who calls", async (dialog) => {
     await dialog.getByRole("button", { name: /^Selected Auth Type/ }).click();
     await page.getByRole("option", { name: "xApiKeyHeader" }).click();
-    await page.keyboard.press("Escape");
+    await dialog.getByRole("button", { name: "Multiple Auth Types Selected" }).click();
     await dialog.getByRole("button", { name: "xApiKeyHeader" }).click();
     await dialog.getByRole("textbox", { name: "Value" }).fill("bob");
   });

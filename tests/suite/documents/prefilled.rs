@@ -59,6 +59,7 @@ struct Strict {
     link: url::Url,
     #[schemars(example = &"Oslo")]
     city: String,
+    key: Option<String>,
 }
 
 #[route(auth = none)]
@@ -72,6 +73,7 @@ async fn rules_and_formats_are_met_and_a_given_example_is_kept() {
     let input = examples(&app).await["strict"]["input"].take();
     assert_eq!(post(&app, "strict", &input).await.parts(), (200, json!(null)), "{input}");
     assert_eq!((&input["city"], &input["step"]), (&json!("Oslo"), &json!(10)));
+    assert_eq!(input.get("key"), None);
 }
 
 #[tokio::test]

@@ -13,9 +13,6 @@ use crate::model::{Array, Kind, Object, Schema, TypeId, Types};
 /// How many values an example may try. Nobody would read or edit a larger one.
 const MAX_VALUES: usize = 2000;
 
-/// Below this depth, an example has only what its schema requires.
-const SHALLOW: usize = 2;
-
 /// A value that passes `schema`, if a small one can be found.
 pub(super) fn of(schema: &Schema, types: &Types) -> Option<Value> {
     Search { types, inside: Vec::new(), depth: 0, left: MAX_VALUES }.value(schema, 0)
@@ -93,13 +90,23 @@ impl Search<'_> {
         for (name, field) in object.fields.iter().filter(|(_, field)| field.required) {
             members.insert(name.clone(), self.value(&field.schema, nth)?);
         }
+        // A made-up value for an optional field, such as an idempotency key, may change what a call
+        // means. But `{}` would show a reader nothing to edit.
+        let is_bare = members.is_empty() && self.depth == 1;
         for (name, field) in object.fields.iter().filter(|(_, field)| !field.required) {
             let notes = &field.schema.notes;
-            if self.depth <= SHALLOW && !notes.deprecated {
-                let default = notes.default.clone().filter(|it| !it.is_null());
-                let value = notes.example.clone().or(default);
-                let value = value.or_else(|| self.value(&field.schema, nth));
-                members.extend(value.map(|value| (name.clone(), value)));
+            let default = notes.default.clone().filter(|it| !it.is_null());
+            let value = match notes.example.clone().or(default) {
+                _ if notes.deprecated => None,
+                None if is_bare => self.value(&field.schema, nth),
+                given => given,
+            };
+            members.extend(value.map(|value| (name.clone(), value)));
+        }
+        let needed = object.needs.iter().filter(|(name, _)| members.contains_key(*name));
+        for name in needed.flat_map(|(_, others)| others).collect::<Vec<_>>() {
+            if !members.contains_key(name) {
+                members.insert(name.clone(), self.value(&object.fields.get(name)?.schema, nth)?);
             }
         }
         for index in 0..object.size.min.saturating_sub(members.len() as u64) as usize {
