@@ -1,6 +1,7 @@
 //! Bodies that are made to be costly. Each of these would hang if its cost were not linear.
 
-use std::collections::HashSet;
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use callspec::{Options, route};
 use serde_json::json;
@@ -18,6 +19,10 @@ crate::inputs! {
     route slug(Slug);
     route set(HashSet<u32>);
     route closed(Slug);
+    route rows(Vec<Row>);
+    route points(BTreeSet<Point>);
+    route any(Json);
+    route tower(Box<T20>);
 
     types {
         #[serde(tag = "t", content = "c")]
@@ -27,7 +32,92 @@ crate::inputs! {
         #[serde(untagged)]
         pub enum Ambiguous { Flag { inner: Option<Box<Ambiguous>>, z: bool }, Count { inner: Option<Box<Ambiguous>>, z: u8 } }
         pub struct Slug { #[schemars(regex(pattern = "^(a+)+$"))] slug: String }
+        pub struct Row { id: Id, #[serde(deserialize_with = "counted")] n: u8, a: Option<u8>, b: Option<u8>, #[serde(flatten)] cap: Option<Cap> }
+        pub struct Cap { cents: u8 }
+        #[serde(untagged)]
+        pub enum Id { Number(u8), Text(String) }
+        #[derive(PartialEq, Eq, PartialOrd, Ord)]
+        pub struct Point { x: u64, y: u64 }
+        #[serde(untagged)]
+        pub enum Json { Number(u8), List(Vec<Json>), Object(BTreeMap<String, Json>) }
+        pub struct Nick(String);
+        pub struct T0 { #[schemars(length(max = 1))] nick: Nick }
     }
+}
+
+/// Each type holds the one before it twice.
+macro_rules! tower {
+    ($below:ident $above:ident $($rest:ident)*) => {
+        #[derive(Debug, serde::Deserialize, schemars::JsonSchema)]
+        #[allow(dead_code)]
+        pub struct $above { left: Option<Box<$below>>, right: Option<Box<$below>> }
+        tower!($above $($rest)*);
+    };
+    ($top:ident) => {};
+}
+tower!(T0 T1 T2 T3 T4 T5 T6 T7 T8 T9 T10 T11 T12 T13 T14 T15 T16 T17 T18 T19 T20);
+
+thread_local! {
+    static READS: Cell<usize> = const { Cell::new(0) };
+}
+
+fn counted<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u8, D::Error> {
+    READS.set(READS.get() + 1);
+    serde::Deserialize::deserialize(deserializer)
+}
+
+#[tokio::test]
+async fn a_body_is_deserialized_at_most_twice() {
+    assert_eq!(check("rows", "[]").await, "[]");
+    let arrived =
+        r#"Row { id: Text("a"), n: 1, a: Some(2), b: None, cap: Some(Cap { cents: 3 }) }"#;
+    let row = r#"{"id":"a","n":1,"a":2,"cents":3}"#;
+    let all = json!(format!("[{}]", [arrived; 100].join(", ")));
+    for (last, expected, reads) in [
+        (row.to_owned(), all.clone(), 100),
+        (row.replace('3', "3.0"), all, 200),
+        (row.replace('3', "-3"), json!({ "99.cents": "must be at least 0" }), 200),
+    ] {
+        READS.set(0);
+        assert_eq!(check("rows", format!("[{},{last}]", [row; 99].join(","))).await, expected);
+        assert_eq!(READS.get(), reads);
+    }
+}
+
+#[tokio::test]
+async fn a_full_set_of_numbers_that_floats_cannot_tell_apart_is_read() {
+    let point = |index: u64| format!(r#"{{"x":{},"y":0}}"#, (1 << 63) + index);
+    let points: Vec<_> = (0..60_000).map(point).collect();
+    // The `0.0` takes it through the full check too.
+    let arrived = check("points", format!(r#"[{},{{"x":0,"y":0.0}}]"#, points.join(","))).await;
+    assert_eq!(arrived.as_str().unwrap().matches("Point").count(), 60_001);
+}
+
+#[tokio::test]
+async fn an_enum_that_serde_would_copy_at_each_level_is_refused_by_count() {
+    let nested =
+        |depth, items| format!("{}{}1{}", "[".repeat(depth), "1,".repeat(items), "]".repeat(depth));
+    assert_eq!(
+        check("any", nested(120, 250_000)).await,
+        json!({ "root": "is too deeply nested for its type" })
+    );
+    for (depth, items) in [(120, 100), (3, 250_000)] {
+        let arrived = check("any", nested(depth, items)).await;
+        assert_eq!(arrived.as_str().unwrap().matches("Number(1)").count(), items + 1);
+    }
+}
+
+#[tokio::test]
+async fn a_type_that_doubles_at_each_level_is_checked_to_its_depth() {
+    let body =
+        |nick| format!(r#"{}{{"nick":"{nick}"}}{}"#, r#"{"left":"#.repeat(20), "}".repeat(20));
+    assert!(
+        check("tower", body("a")).await.as_str().unwrap().contains(r#"T0 { nick: Nick("a") }"#)
+    );
+    assert_eq!(
+        check("tower", body("ab")).await,
+        json!({ "left.".repeat(20) + "nick": "must be at most 1 character" })
+    );
 }
 
 /// Spines 30 levels deep, side by side, until the body is nearly `size` bytes. The last leaf is `last`.
@@ -69,14 +159,16 @@ async fn a_full_body_of_nested_recursive_enums_is_answered_valid_or_not() {
 }
 
 #[tokio::test]
-async fn an_enum_on_which_serde_takes_exponential_time_is_stopped() {
+async fn an_enum_on_which_serde_takes_exponential_time_is_refused_by_count() {
     let chain = |last| format!("{}{last}{}", r#"{"inner":"#.repeat(100), r#","z":1}"#.repeat(100));
-    assert!(check("ambiguous", r#"{"inner":{"z":1},"z":1}"#).await.is_string());
     assert_eq!(
-        check("ambiguous", chain("null")).await,
+        check("ambiguous", r#"{"inner":{"z":true},"z":1}"#).await,
+        "Count { inner: Some(Flag { inner: None, z: true }), z: 1 }"
+    );
+    assert_eq!(
+        check("ambiguous", chain("null") + &" ".repeat(FULL / 2)).await,
         json!({ "root": "is too deeply nested for its type" })
     );
-    assert_eq!(check("ambiguous", chain("5")).await.as_object().unwrap().len(), 1);
 }
 
 #[tokio::test]

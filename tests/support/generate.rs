@@ -39,6 +39,19 @@ fn anything(rng: &mut Rng) -> Value {
     rng.choice(values.as_array().expect("a list")).expect("not empty").clone()
 }
 
+/// `inner` with the rules that stand beside the `$ref` or the union in `outer`.
+fn narrowed(inner: &Value, outer: &Value) -> Value {
+    let mut narrowed = inner.clone();
+    for (keyword, value) in outer.as_object().into_iter().flatten() {
+        let is_rule =
+            keyword.starts_with("min") || keyword.starts_with("max") || keyword == "pattern";
+        if is_rule && narrowed.is_object() {
+            narrowed[keyword] = value.clone();
+        }
+    }
+    narrowed
+}
+
 struct Generator<'a> {
     root: &'a Value,
     rng: &'a mut Rng,
@@ -51,7 +64,8 @@ impl Generator<'_> {
 
     fn value(&mut self, schema: &Value, depth: usize) -> Value {
         if let Some(target) = schema["$ref"].as_str() {
-            return self.value(self.root.pointer(&target[1..]).expect("a local reference"), depth);
+            let target = self.root.pointer(&target[1..]).expect("a local reference");
+            return self.value(&narrowed(target, schema), depth);
         }
         if let Some(fixed) = schema.get("const").or_else(|| self.pick(&schema["enum"])) {
             return fixed.clone();
@@ -59,7 +73,7 @@ impl Generator<'_> {
         if let Some(branches) = schema.get("oneOf").or(schema.get("anyOf")) {
             let branch =
                 if depth > 4 { &branches[0] } else { self.pick(branches).expect("a branch") };
-            return self.value(branch, depth);
+            return self.value(&narrowed(branch, schema), depth);
         }
         match self.pick(&schema["type"]).unwrap_or(&schema["type"]).as_str() {
             Some("null") => Value::Null,

@@ -1,42 +1,31 @@
 //! From bytes to a typed input: the published schema is the check.
 //!
-//! Most bodies are read in one pass, in which a [`cursor`] confirms each value by a [`plan`] made
-//! from the schema just before serde gets it. At the first doubt that pass is given up, and the
-//! [`validator`] decides. If it refuses, [`explain`] finds the fields and words the messages.
+//! 1. Most bodies are read in [one pass](one_pass), which confirms each value just before serde
+//!    gets it, and gives up at the first doubt.
+//! 2. Then the [`full`] check decides. If it accepts, serde reads the body a second time, written
+//!    the way serde needs it: each key once, `30` for `30.0`.
+//! 3. If either refuses, [`explain`] finds the fields and words the messages.
 
-mod canonical;
-mod cursor;
-mod de;
+mod attempt;
+mod cost;
 mod explain;
-mod messages;
-mod misread;
-mod path;
-mod plan;
-mod planner;
-#[cfg(feature = "client")]
-pub(crate) mod reply;
-mod shape;
-mod swallowed;
-mod validator;
-mod variant;
+mod full;
+mod one_pass;
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
-
-use jsonschema::json::{JsonText, JsonTextDocument, JsonTextNode};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::err::{self, ValidationError};
-use crate::schema::{InputType, TypeSchema};
-use crate::{Failure, text};
-use cursor::Cursor;
-use de::Reader;
-use misread::Misread;
-pub(crate) use path::ROOT;
-use plan::Plans;
-use shape::Shapes;
-use validator::Validator;
+use crate::failure::Failure;
+use crate::failure::err::{self, ValidationError};
+use crate::json::path::ROOT;
+use crate::json::read::Cursor;
+use crate::json::read::plan::Plans;
+use crate::json::read::watch::Watch;
+use crate::json::{Misread, Node, Reader};
+use crate::schema::{Habits, InputType, TypeSchema};
+use crate::text;
+use explain::messages;
+use full::{Findings, FullCheck};
 
 /// Runs one type's `Deserialize`, so that everything around it is compiled once for all types.
 pub(crate) trait Fill {
@@ -45,13 +34,9 @@ pub(crate) trait Fill {
 
 impl<T: DeserializeOwned> Fill for Option<T> {
     fn fill(&mut self, reader: Reader<'_, '_>) -> Result<(), Misread> {
-        // The runs that test for lost fields come later, and must not replace the real one.
-        let is_real = reader.cursor.spoiled.is_none();
         match T::deserialize(reader) {
             Ok(value) => {
-                if is_real {
-                    *self = Some(value);
-                }
+                *self = Some(value);
                 Ok(())
             }
             Err(misread) => Err(misread),
@@ -62,30 +47,33 @@ impl<T: DeserializeOwned> Fill for Option<T> {
 /// A schema, ready to check bodies.
 pub(crate) struct Check {
     plans: Plans,
-    validator: Validator,
-    schema: Value,
-    shapes: OnceLock<Shapes>,
-    suspects: OnceLock<BTreeMap<shape::Id, swallowed::Suspects>>,
+    full: FullCheck,
+    habits: Habits,
 }
 
 impl Check {
-    /// The error says what is wrong with the schema.
+    /// For a schema that no Rust type stands behind. The error says what is wrong with it.
     pub(crate) fn new(schema: Value) -> Result<Self, String> {
-        let (validator, plans) = (validator::compile(&schema)?, Plans::new(&schema));
-        Ok(Self { plans, validator, schema, shapes: OnceLock::new(), suspects: OnceLock::new() })
+        Self::with_habits(schema, Habits::default())
     }
 
     /// The check of a route's input. The error says what is wrong with the type.
     pub(crate) fn of_input(_: InputType, schema: &TypeSchema) -> Result<Self, String> {
-        Self::new(schema.standalone())
+        Self::with_habits(schema.standalone(), schema.habits.clone())
     }
 
     /// The check of a reply, for the test client.
+    #[cfg(feature = "client")]
     pub(crate) fn of_output(schema: &TypeSchema) -> Result<Self, String> {
         Self::new(schema.standalone())
     }
 
-    /// Fails with a `VALIDATION_ERROR`, or with an internal error if the fault is the type's.
+    fn with_habits(schema: Value, habits: Habits) -> Result<Self, String> {
+        let full = FullCheck::new(schema)?;
+        Ok(Self { plans: one_pass::plans(&full.types, &full.root), full, habits })
+    }
+
+    /// After a refusal, what is in `fill` must not be used.
     pub(crate) fn input(&self, body: &[u8], fill: &mut dyn Fill) -> Result<(), Failure> {
         Ok(self.read(body, fill)?)
     }
@@ -93,58 +81,46 @@ impl Check {
     pub(crate) fn read(&self, body: &[u8], fill: &mut dyn Fill) -> Result<(), ValidationError> {
         let text = text::of_body(body).ok_or_else(|| at_root(messages::NOT_UTF_8))?;
         let text = if text.trim_ascii_start().is_empty() { "{}" } else { text };
-        if let Ok(dropped) = run(Cursor::new(text, &self.plans), self.plans.root, fill) {
-            return self.check_dropped(dropped, text, fill);
+        if self.habits.copies_at_each_level
+            && !cost::is_bounded(&self.full.types, &self.full.root, &parse(text)?)
+        {
+            return Err(at_root(messages::TOO_COSTLY));
         }
-
-        let document = parse(text)?;
-        self.check(document.root())?;
-        let text = canonical::text(document.root(), text.len());
-        match run(Cursor::unchecked(&text), plan::ANY, fill) {
-            Ok(dropped) => self.check_dropped(dropped, &text, fill),
-            // Inside a flattened struct or a tagged enum, only the schema knows the way.
-            Err(misread) => {
-                Err(explain::faults(self.shapes(), document.root())
-                    .unwrap_or_else(|| misread.into()))
-            }
-        }
+        if self.read_in_one_pass(text, fill) { Ok(()) } else { self.read_in_full(text, fill) }
     }
 
-    /// The full check.
-    pub(crate) fn check(&self, root: JsonTextNode<'_>) -> Result<(), ValidationError> {
-        if self.validator.is_valid(root) {
-            return Ok(());
-        }
-        Err(explain::faults(self.shapes(), root).unwrap_or_else(|| at_root(messages::INVALID)))
+    /// Holds the JSON text of a reply to the schema.
+    #[cfg(feature = "client")]
+    pub(crate) fn output(&self, text: &str) -> Result<(), ValidationError> {
+        let tree = parse(text)?;
+        self.full.check(&tree, None).map(drop).map_err(Findings::into_error)
     }
 
-    fn check_dropped(
-        &self,
-        errors: u64,
-        text: &str,
-        fill: &mut dyn Fill,
-    ) -> Result<(), ValidationError> {
-        if errors == 0 {
-            return Ok(());
-        }
-        let suspects = self.suspects.get_or_init(|| swallowed::suspects(self.shapes()));
-        swallowed::check(self.shapes(), suspects, text, fill)
+    fn read_in_one_pass(&self, text: &str, fill: &mut dyn Fill) -> bool {
+        let can_drop = !self.habits.droppable.is_empty();
+        let watch = can_drop.then(|| Watch::new(attempt::telling(&self.habits)));
+        let mut cursor = Cursor::new(text, &self.plans);
+        cursor.watch = watch.as_ref();
+        fill.fill(cursor.reader()).is_ok() && cursor.finish().is_ok() && cursor.dropped.is_empty()
     }
 
-    fn shapes(&self) -> &Shapes {
-        self.shapes.get_or_init(|| Shapes::new(&self.schema))
+    #[cold]
+    fn read_in_full(&self, text: &str, fill: &mut dyn Fill) -> Result<(), ValidationError> {
+        let tree = parse(text)?;
+        let mut read = |text: &str| attempt::read(text, &self.habits, fill);
+        let (findings, refusal) = match self.full.check(&tree, Some(&self.habits)) {
+            Err(findings) => (findings, None),
+            Ok((findings, plain)) => match read(&plain) {
+                Ok(()) => return Ok(()),
+                Err(refusal) => (findings, Some(refusal)),
+            },
+        };
+        Err(explain::with_refusals(&tree, findings, refusal, &mut read))
     }
 }
 
-/// Reads the whole text, and says how many errors serde dropped on the way.
-fn run(mut cursor: Cursor<'_>, plan: plan::Id, fill: &mut dyn Fill) -> Result<u64, Misread> {
-    misread::attempt(cursor.length(), || {
-        fill.fill(Reader { cursor: &mut cursor, plan }).and_then(|()| cursor.finish())
-    })
-}
-
-fn parse(text: &str) -> Result<JsonTextDocument<'_>, ValidationError> {
-    JsonText::parse(text.as_bytes()).map_err(|error| at_root(messages::malformed(&error)))
+fn parse(text: &str) -> Result<Node<'_>, ValidationError> {
+    Node::parse(text).map_err(|error| at_root(messages::malformed(&error)))
 }
 
 /// A refusal of the body as a whole.

@@ -14,4 +14,4 @@ pub(crate) use decimal::Decimal;
 pub(crate) use read::{Misread, Reader};
 pub(crate) use reply::{ReadError, members, read, read_with};
 pub(crate) use tree::{Content, Node, quoted};
-pub(crate) use write::{FIRST_CAPACITY, append, write};
+pub(crate) use write::{FIRST_CAPACITY, append};

@@ -17,6 +17,15 @@ pub(crate) enum Step<'a> {
     Index(usize),
 }
 
+impl Step<'_> {
+    pub(crate) fn into_owned(self) -> Step<'static> {
+        match self {
+            Self::Key(key) => Step::Key(key.into_owned().into()),
+            Self::Index(index) => Step::Index(index),
+        }
+    }
+}
+
 pub(crate) fn key<'a, 'k: 'a>(steps: impl IntoIterator<Item = &'a Step<'k>>) -> String {
     let mut steps = steps.into_iter().peekable();
     if steps.peek().is_none() {

@@ -9,8 +9,6 @@ use std::fmt::Display;
 use jiter::JsonWriter;
 use serde::ser::{self, Serialize};
 
-use crate::failure::Internal;
-
 /// Holds most replies without growing.
 pub(crate) const FIRST_CAPACITY: usize = 256;
 
@@ -25,14 +23,6 @@ pub(crate) fn append<T: Serialize + ?Sized>(out: &mut Vec<u8>, value: &T) -> Wri
     let written = value.serialize(&mut writer);
     writer.json.finish();
     written
-}
-
-pub(crate) fn write<T: Serialize + ?Sized>(out: &mut Vec<u8>, value: &T) -> Result<(), Internal> {
-    append(out, value).map_err(unwritable)
-}
-
-fn unwritable(error: serde_json::Error) -> Internal {
-    Internal::unplaced(anyhow::Error::new(error).context("the value cannot be written as JSON"))
 }
 
 struct Writer<'a> {

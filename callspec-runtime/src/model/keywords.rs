@@ -173,6 +173,15 @@ impl<'a> Parts<'_, 'a> {
             part.contains_key("additionalProperties")
                 && self.0.iter().filter(declares).any(|other| !ptr::eq(*other, *part))
         });
+        // A name that is only required becomes a field, and escapes the rule for other keys.
+        let is_declared = |name: &Value| {
+            self.all("properties")
+                .iter()
+                .any(|all| name.as_str().is_some_and(|it| all.get(it).is_some()))
+        };
+        let mut required = self.all("required").into_iter().filter_map(Value::as_array).flatten();
+        let has_bare_name = !required.all(is_declared)
+            && (has("additionalProperties") || has("unevaluatedProperties"));
         let is_plain_map = match self.all("patternProperties").as_slice() {
             [] => true,
             [Value::Object(patterns)] => {
@@ -182,7 +191,7 @@ impl<'a> Parts<'_, 'a> {
             }
             _ => false,
         };
-        hides_rules || has_own_rest || !is_plain_map || has("nullable")
+        hides_rules || has_own_rest || has_bare_name || !is_plain_map || has("nullable")
     }
 
     pub fn numeric(self, integer: bool) -> Result<Numeric> {

@@ -1,4 +1,5 @@
-//! One self-contained schema: named types stand in place, and only recursive ones use `$defs`.
+//! One self-contained schema. While it is small, named types stand in place, and only recursive ones
+//! use `$defs`. Otherwise all do, so that its size is linear in the number of types.
 
 use std::collections::BTreeSet;
 
@@ -7,30 +8,65 @@ use serde_json::{Value, json};
 use super::tree::{self, Object};
 use super::{Names, TypeSchema, tidy};
 
+/// How many times a schema may have a named type written out.
+const MAX_INLINED: usize = 64;
+
 impl TypeSchema {
     /// The schema by itself, where no other type's name is in the way.
     pub(crate) fn standalone(&self) -> Value {
-        self.inline(&Names::new([self]))
-    }
-
-    pub(crate) fn inline(&self, names: &Names) -> Value {
-        let inliner = Inliner { schema: self, names, recursive: self.recursive() };
+        let (names, mut left) = (Names::new([self]), MAX_INLINED);
+        let linked = if self.fits(&self.root, &mut Vec::new(), &mut left) {
+            self.recursive()
+        } else {
+            let is_root = |key: &&String| tree::reference(&self.root) == Some(key);
+            let is_held =
+                |key: &&String| self.defs.values().flat_map(tree::references).any(|it| it == *key);
+            self.defs
+                .keys()
+                .filter(|key| !is_root(key) || is_held(key))
+                .map(String::as_str)
+                .collect()
+        };
+        let inliner = Inliner { schema: self, names: &names, linked };
         let mut root = self.root.clone();
         inliner.expand(&mut root, true);
-        if !inliner.recursive.is_empty() {
+        if !inliner.linked.is_empty() {
             let entry = |key: &&str| (names.title(self, key).to_owned(), inliner.definition(key));
-            let defs: Object = inliner.recursive.iter().map(entry).collect();
+            let defs: Object = inliner.linked.iter().map(entry).collect();
             tree::as_object(&mut root).insert("$defs".to_owned(), defs.into());
         }
         root.sort_all_objects();
         root
+    }
+
+    /// Whether the named types in `part` can be written out, up to where one is inside itself.
+    fn fits<'a>(&'a self, part: &'a Value, around: &mut Vec<&'a str>, left: &mut usize) -> bool {
+        tree::references(part).into_iter().all(|key| {
+            if around.contains(&key) {
+                return true;
+            }
+            let Some(fewer) = left.checked_sub(1) else { return false };
+            *left = fewer;
+            around.push(key);
+            let fits = self.fits(&self.defs[key], around, left);
+            around.pop();
+            fits
+        })
+    }
+
+    /// The definitions that contain themselves.
+    pub(super) fn recursive(&self) -> BTreeSet<&str> {
+        let contains_itself =
+            |key: &&String| tree::reachable(&self.defs[*key], &self.defs).contains(*key);
+        self.defs.keys().filter(contains_itself).map(String::as_str).collect()
     }
 }
 
 struct Inliner<'a> {
     schema: &'a TypeSchema,
     names: &'a Names,
-    recursive: BTreeSet<&'a str>,
+    /// The definitions that stay under `$defs`.
+    linked: BTreeSet<&'a str>,
 }
 
 impl Inliner<'_> {
@@ -48,7 +84,7 @@ impl Inliner<'_> {
             self.expand(child, false);
         }
         let Some(key) = tree::reference(schema).map(str::to_owned) else { return };
-        if self.recursive.contains(key.as_str()) && !is_root {
+        if self.linked.contains(key.as_str()) && !is_root {
             schema["$ref"] = format!("#/$defs/{}", self.names.title(self.schema, &key)).into();
         } else {
             let mut beside = std::mem::replace(schema, self.definition(&key));

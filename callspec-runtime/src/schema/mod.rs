@@ -5,44 +5,61 @@
 //! 1. [`generate`] runs schemars, and learns which Rust type each definition stands for.
 //! 2. [`rules`] puts back the rules that schemars drops from a field of a named type.
 //! 3. [`objects`] multiplies flattened enums out into plain objects, and closes those of inputs.
-//! 4. [`untagged`] refuses an input whose variants serde would mix up.
-//! 5. [`tidy`] bounds numbers by their Rust type, and makes annotations stable.
+//! 4. [`tidy`] and [`defaults`] bound numbers by their Rust type, and make annotations stable.
+//! 5. For an input, [`misfits`] refuses a rule that would not hold, [`probe`] learns the rest from
+//!    its `Deserialize`, and [`untagged`] refuses variants that serde would mix up.
 //!
-//! [`names`] then names the types of a whole API, and [`inline`] writes one self-contained schema.
+//! [`names`] then names the types of a whole API, [`inline`] writes one self-contained schema, and
+//! [`typed`] reads that into the model.
 
+mod defaults;
 mod generate;
+mod habits;
 mod inline;
+mod misfits;
 mod names;
 mod objects;
+mod patterns;
+mod probe;
 mod rules;
 mod tidy;
 pub(crate) mod tree;
+mod typed;
 mod untagged;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::json::{Misread, Reader};
+pub(crate) use habits::Habits;
 pub(crate) use names::{Names, first_free};
+pub(crate) use tidy::INPUT_DECIMAL;
+pub(crate) use typed::model_of;
 
 /// Gives the schema of one Rust type.
 pub type SchemaFn = fn(&mut SchemaGenerator) -> Schema;
+
+/// Runs the `Deserialize` of one Rust type.
+type ReadFn = fn(Reader<'_, '_>) -> Result<(), Misread>;
 
 /// A type that a route reads.
 #[derive(Clone, Copy, Debug)]
 #[doc(hidden)]
 pub struct InputType {
     pub(crate) schema: SchemaFn,
+    read: Option<ReadFn>,
 }
 
 impl InputType {
     /// The input of a route that has none.
-    pub const NONE: Self = Self { schema: no_input };
+    pub const NONE: Self = Self { schema: no_input, read: None };
 
-    pub const fn of<T: JsonSchema + serde::de::DeserializeOwned>() -> Self {
-        Self { schema: schema::<T> }
+    pub const fn of<T: JsonSchema + DeserializeOwned>() -> Self {
+        Self { schema: schema::<T>, read: Some(read::<T>) }
     }
 }
 
@@ -59,11 +76,12 @@ pub(crate) enum Direction {
 }
 
 /// A type's schema, and those of the named types in it. A `$ref` holds a bare key of `defs`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct TypeSchema {
     pub(crate) direction: Direction,
     pub(crate) root: Value,
     pub(crate) defs: Defs,
+    pub(crate) habits: Habits,
     origins: BTreeMap<String, Origin>,
     /// Made when the types are first named, by which time every pass has run.
     forms: OnceLock<BTreeMap<String, names::Form>>,
@@ -83,28 +101,30 @@ struct Origin {
 impl TypeSchema {
     /// The error says what is wrong with the type.
     pub(crate) fn of_input(input: InputType) -> Result<Self, String> {
-        Self::of(input.schema, Direction::Input)
+        Self::new(input.schema, Direction::Input, input.read)
     }
 
     /// The error says what is wrong with the type.
     pub(crate) fn of(source: SchemaFn, direction: Direction) -> Result<Self, String> {
+        Self::new(source, direction, None)
+    }
+
+    fn new(source: SchemaFn, direction: Direction, read: Option<ReadFn>) -> Result<Self, String> {
         let mut schema = generate::with_references(source, direction)?;
-        tidy::drop_unstable_defaults(&mut schema, source)?;
+        defaults::drop_unstable(&mut schema, source)?;
         if direction == Direction::Input {
-            rules::refuse_string_ranges(&schema, source)?;
             rules::restore(&mut schema, source);
+            schema.note_enums();
+            schema.habits.source = Some(source);
         }
         objects::multiply_out(&mut schema)?;
         let used = tree::reachable(&schema.root, &schema.defs);
         schema.defs.retain(|key, _| used.contains(key));
+        schema.parts_mut().for_each(|part| tree::each_mut(part, &mut tidy::tidy));
         if direction == Direction::Input {
-            untagged::check(&schema)?;
-        }
-        for part in schema.parts_mut() {
-            tree::each_mut(part, &mut tidy::tidy);
-            if direction == Direction::Input {
-                objects::close(part);
-            }
+            misfits::check(&schema)?;
+            schema.learn_habits(read)?;
+            schema.parts_mut().for_each(|part| tree::each_rule_mut(part, &mut objects::close));
         }
         Ok(schema)
     }
@@ -115,13 +135,6 @@ impl TypeSchema {
 
     fn parts_mut(&mut self) -> impl Iterator<Item = &mut Value> {
         std::iter::once(&mut self.root).chain(self.defs.values_mut())
-    }
-
-    /// The definitions that contain themselves.
-    fn recursive(&self) -> BTreeSet<&str> {
-        let contains_itself =
-            |key: &&String| tree::reachable(&self.defs[*key], &self.defs).contains(*key);
-        self.defs.keys().filter(contains_itself).map(String::as_str).collect()
     }
 }
 
@@ -147,6 +160,13 @@ pub fn data_schema<T: JsonSchema>(
         _ => {}
     }
     schema.try_into().expect("a part of a schema is a schema")
+}
+
+fn read<T: DeserializeOwned>(reader: Reader<'_, '_>) -> Result<(), Misread> {
+    match T::deserialize(reader) {
+        Ok(_) => Ok(()),
+        Err(misread) => Err(misread),
+    }
 }
 
 fn no_input(_: &mut SchemaGenerator) -> Schema {

@@ -27,7 +27,7 @@ pub(super) fn multiply_out(schema: &mut TypeSchema) -> Result<(), String> {
 }
 
 /// Whether a schema describes an object both by itself and through others.
-fn is_mixed(schema: &Object) -> bool {
+pub(super) fn is_mixed(schema: &Object) -> bool {
     let has = |keyword: &&str| schema.contains_key(*keyword);
     (schema.get("type").is_some_and(|name| name == "object")
         || has(&"properties")
@@ -114,11 +114,7 @@ fn merge(left: &Object, right: &Object) -> Object {
         let keyword = if keyword == EXTRA[1] && !conditional { EXTRA[0] } else { keyword };
         match (keyword, merged.get_mut(keyword), value) {
             (_, None, _) => drop(merged.insert(keyword.to_owned(), value.clone())),
-            ("required", Some(Value::Array(names)), Value::Array(more)) => {
-                let more: Vec<_> =
-                    more.iter().filter(|name| !names.contains(name)).cloned().collect();
-                names.extend(more);
-            }
+            ("required" | "dependentRequired", ..) => tree::add(&mut merged, keyword, value),
             (
                 "properties" | "patternProperties",
                 Some(Value::Object(fields)),
@@ -139,16 +135,13 @@ fn merge(left: &Object, right: &Object) -> Object {
 }
 
 /// Makes each object refuse the keys that it does not have, unless it says what to do with them.
-pub(super) fn close(schema: &mut Value) {
-    if tree::has_type(schema, "object") && EXTRA.iter().all(|keyword| schema.get(keyword).is_none())
-    {
-        let conditional = CONDITIONALS.iter().any(|keyword| schema.get(keyword).is_some());
-        schema[EXTRA[usize::from(conditional)]] = false.into();
-    }
-    for (keyword, child) in tree::children_mut(schema) {
-        // These test part of a value, and would change their meaning if closed.
-        if !["not", "if", "then", "else", "contains", "dependentSchemas"].contains(&keyword) {
-            close(child);
-        }
+pub(super) fn close(schema: &mut Object) {
+    let has = |keyword: &&str| schema.contains_key(*keyword);
+    let is_object = schema.get("type").is_some_and(|types| tree::names(types, "object"));
+    // Only a schema that was written by hand says something of keys without listing any.
+    let is_by_hand = !has(&"properties") && ["required", "propertyNames"].iter().any(has);
+    if is_object && !is_by_hand && !EXTRA.iter().any(has) {
+        let conditional = CONDITIONALS.iter().any(has);
+        schema.insert(EXTRA[usize::from(conditional)].to_owned(), false.into());
     }
 }

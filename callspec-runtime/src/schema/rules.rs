@@ -3,55 +3,41 @@
 //! It applies `length`, `range` and `pattern` only to a schema with a fitting `type`. A field of a
 //! named type is a bare `$ref`, so its rules vanish. They stay when named types are inlined, so
 //! this pass walks both forms side by side, and writes each missing rule beside its `$ref`.
-//! A `range` on an `IntString` cannot be put back, since JSON Schema bounds no string, so it is refused.
 
 use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::tree::{self, Object};
-use super::{Defs, TypeSchema, generate};
-use crate::schema::SchemaFn;
-use crate::types::is_int_string;
+use super::{Defs, SchemaFn, TypeSchema, generate, tree};
 
-pub(super) const RULES: [&str; 7] =
-    ["minLength", "maxLength", "pattern", "minItems", "maxItems", "minimum", "maximum"];
+const RULES: [&str; 8] =
+    ["minLength", "maxLength", "pattern", "format", "minItems", "maxItems", "minimum", "maximum"];
 
 pub(super) fn restore(schema: &mut TypeSchema, source: SchemaFn) {
     let takes_rules =
         |def| ["string", "array", "integer", "number"].iter().any(|name| tree::has_type(def, name));
-    if schema.defs.values().any(takes_rules) {
-        let mut walk =
-            Walk { original: schema.defs.clone(), defs: &mut schema.defs, seen: BTreeSet::new() };
-        walk.field(&mut schema.root, &generate::inlined(source));
+    if !schema.defs.values().any(takes_rules) {
+        return;
     }
-}
+    // Only a type that holds one other at most is inlined, so the result does not multiply.
+    let stays = |def: &Value| def.get("properties").is_some() || tree::references(def).len() > 1;
+    let staying = schema.defs.iter().filter(|(_, def)| stays(def));
+    let ids = staying.map(|(key, _)| schema.origins[key].id.clone()).collect();
+    let (root, inlined_defs) = generate::inlined_but_for(ids, source);
 
-pub(super) fn refuse_string_ranges(schema: &TypeSchema, source: SchemaFn) -> Result<(), String> {
-    if !schema.parts().any(|part| tree::any(part, is_int_string)) {
-        return Ok(());
-    }
-    let is_bounded = |object: &Object| {
-        is_int_string(object) && (object.contains_key("minimum") || object.contains_key("maximum"))
+    let original = schema.defs.clone();
+    let mut walk = Walk {
+        original,
+        inlined_defs: &inlined_defs,
+        defs: &mut schema.defs,
+        seen: BTreeSet::new(),
     };
-    let parts = generate::with_string_ranges(source);
-    let Some(part) = parts.iter().find(|part| tree::any(part, is_bounded)) else { return Ok(()) };
-    // Outer fields are visited first, so the last one found is the innermost.
-    let mut place = "it".to_owned();
-    tree::each(part, &mut |object| {
-        let mut fields = object.get("properties").and_then(Value::as_object).into_iter().flatten();
-        if let Some((name, _)) = fields.find(|(_, field)| tree::any(field, is_bounded)) {
-            place = format!("`{name}`");
-        }
-    });
-    Err(format!(
-        "{place} is an `IntString` with a `range`, which no schema can hold a string to: \
-         check it in the resolver, and answer with `err::validation`"
-    ))
+    walk.field(&mut schema.root, &root);
 }
 
 struct Walk<'a> {
     original: Defs,
+    inlined_defs: &'a Defs,
     defs: &'a mut Defs,
     seen: BTreeSet<String>,
 }
@@ -98,9 +84,6 @@ impl Walk<'_> {
 
     /// Finds the fields below `schema`.
     fn descend(&mut self, schema: &mut Value, inlined: &Value) {
-        if tree::reference(inlined).is_some() {
-            return;
-        }
         if tree::without_null(schema).is_some() {
             return self
                 .descend(&mut schema["anyOf"][0], tree::without_null(inlined).unwrap_or(inlined));
@@ -109,7 +92,9 @@ impl Walk<'_> {
             && self.seen.insert(key.to_owned())
         {
             let mut def = self.original[key].clone();
-            self.descend(&mut def, inlined);
+            let (defs, target) =
+                (self.inlined_defs, tree::reference(inlined).map(generate::key_of));
+            self.descend(&mut def, target.and_then(|key| defs.get(&key)).unwrap_or(inlined));
             self.defs.insert(key.to_owned(), def);
         }
         for (keyword, value) in schema.as_object_mut().into_iter().flatten() {

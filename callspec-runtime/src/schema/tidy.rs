@@ -1,13 +1,23 @@
 //! Small repairs to single keywords.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::tree::{self, Object};
-use super::{TypeSchema, generate};
-use crate::schema::SchemaFn;
+use super::patterns;
+use super::tree::Object;
 use crate::types::{SIGNED, UNSIGNED};
 
+/// What a decimal type reads, with the `1E-7` that Python writes.
+pub(crate) const INPUT_DECIMAL: &str = r"^-?\d+(\.\d+)?([eE][+-]?\d+)?$";
+const SCHEMARS_DECIMAL: &str = r"^-?\d+(\.\d+)?([eE]\d+)?$";
+
 pub(super) fn tidy(schema: &mut Object) {
+    narrow_int_string(schema);
+    if let Some(Value::String(pattern)) = schema.get_mut("pattern") {
+        *pattern = match pattern.as_str() {
+            SCHEMARS_DECIMAL => INPUT_DECIMAL.to_owned(),
+            other => patterns::without_needless_escapes(other),
+        };
+    }
     bound_number(schema);
     demote_title(schema);
     plain_integer_keys(schema);
@@ -16,9 +26,26 @@ pub(super) fn tidy(schema: &mut Object) {
     }
 }
 
+/// An `IntString` is "a string or an integer, but not an integer" until its `range` has been added.
+fn narrow_int_string(schema: &mut Object) {
+    if schema.get("not") == Some(&json!({ "type": "integer" }))
+        && let Some(Value::Array(types)) = schema.get_mut("type")
+        && !types.contains(&json!("number"))
+    {
+        types.retain(|name| name != "integer");
+        if let [only] = &types[..] {
+            schema["type"] = only.clone();
+        }
+        schema.remove("not");
+    }
+}
+
 /// schemars bounds only the 8- and 16-bit types, and lets a `range` widen even those.
 fn bound_number(schema: &mut Object) {
-    let Some((min, max)) = schema.get("format").and_then(bounds_of_format) else { return };
+    let Some((min, max)) = schema.get("format").and_then(Value::as_str).and_then(bounds_of_format)
+    else {
+        return;
+    };
     if schema.get("type").is_some_and(|name| name != "string") {
         tighten(schema, "minimum", min);
         tighten(schema, "maximum", max);
@@ -26,8 +53,8 @@ fn bound_number(schema: &mut Object) {
 }
 
 /// The range of the Rust type that a number's `format` names.
-pub(super) fn bounds_of_format(format: &Value) -> Option<(Value, Value)> {
-    Some(match format.as_str()? {
+pub(super) fn bounds_of_format(format: &str) -> Option<(Value, Value)> {
+    Some(match format {
         "int8" => (i8::MIN.into(), i8::MAX.into()),
         "int16" => (i16::MIN.into(), i16::MAX.into()),
         "int32" => (i32::MIN.into(), i32::MAX.into()),
@@ -54,10 +81,10 @@ pub(super) fn tighten(schema: &mut Object, keyword: &str, bound: Value) {
 
 /// `"7"` and `"07"` would be one key of a map, so only the first is read.
 fn plain_integer_keys(schema: &mut Object) {
-    let Some(Value::Object(patterns)) = schema.get_mut("patternProperties") else { return };
+    let Some(Value::Object(keys)) = schema.get_mut("patternProperties") else { return };
     for (loose, plain) in [(r"^\d+$", UNSIGNED), (r"^-?\d+$", SIGNED)] {
-        if let Some(values) = patterns.remove(loose) {
-            patterns.insert(plain.to_owned(), values);
+        if let Some(values) = keys.remove(loose) {
+            keys.insert(plain.to_owned(), values);
         }
     }
 }
@@ -71,41 +98,4 @@ fn demote_title(schema: &mut Object) {
         };
         schema.insert("description".to_owned(), description.into());
     }
-}
-
-/// A default such as a fresh id or the time would make the documents differ from run to run.
-pub(super) fn drop_unstable_defaults(
-    schema: &mut TypeSchema,
-    source: SchemaFn,
-) -> Result<(), String> {
-    let first = defaults(schema);
-    if first.is_empty() {
-        return Ok(());
-    }
-    let second = defaults(&mut generate::with_references(source, schema.direction)?);
-    let mut stable = first.iter().zip(&second).map(|(first, second)| first == second);
-    for part in schema.parts_mut() {
-        tree::each_mut(part, &mut |object| {
-            if object.contains_key("default") && stable.next() != Some(true) {
-                object.remove("default");
-            }
-        });
-    }
-    Ok(())
-}
-
-/// Every default, after putting those of sets in order.
-fn defaults(schema: &mut TypeSchema) -> Vec<Value> {
-    let mut found = Vec::new();
-    for part in schema.parts_mut() {
-        tree::each_mut(part, &mut |object| {
-            if object.contains_key("uniqueItems")
-                && let Some(Value::Array(set)) = object.get_mut("default")
-            {
-                set.sort_by_cached_key(Value::to_string);
-            }
-            found.extend(object.get("default").cloned());
-        });
-    }
-    found
 }

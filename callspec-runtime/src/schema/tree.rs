@@ -9,7 +9,7 @@ use super::Defs;
 pub(crate) type Object = Map<String, Value>;
 
 /// Keywords that describe and do not constrain.
-pub(crate) const ANNOTATIONS: [&str; 8] = [
+pub(crate) const ANNOTATIONS: [&str; 10] = [
     "title",
     "description",
     "default",
@@ -18,6 +18,8 @@ pub(crate) const ANNOTATIONS: [&str; 8] = [
     "readOnly",
     "writeOnly",
     "$comment",
+    "x-message",
+    "x-patch",
 ];
 
 /// Keywords whose subschemas apply to the same value as their parent.
@@ -75,6 +77,19 @@ pub(crate) fn each_mut(schema: &mut Value, visit: &mut impl FnMut(&mut Object)) 
     }
     for (_, child) in children_mut(schema) {
         each_mut(child, visit);
+    }
+}
+
+/// The same, less those that only test a value, such as a `not`. Loosening or closing one of those
+/// would not loosen or close the whole.
+pub(crate) fn each_rule_mut(schema: &mut Value, visit: &mut impl FnMut(&mut Object)) {
+    if let Value::Object(object) = schema {
+        visit(object);
+    }
+    for (keyword, child) in children_mut(schema) {
+        if !["not", "if", "then", "else", "contains", "dependentSchemas"].contains(&keyword) {
+            each_rule_mut(child, visit);
+        }
     }
 }
 
@@ -140,8 +155,39 @@ pub(crate) fn list<'a>(schema: &'a Value, keyword: &str) -> &'a [Value] {
 }
 
 pub(crate) fn has_type(schema: &Value, name: &str) -> bool {
-    schema.get("type").is_some_and(|one| one == name)
-        || list(schema, "type").iter().any(|one| one == name)
+    names(&schema["type"], name)
+}
+
+/// Whether the value of a `type` is this name, or a list with it.
+pub(super) fn names(types: &Value, name: &str) -> bool {
+    types == name || types.as_array().is_some_and(|all| all.iter().any(|one| one == name))
+}
+
+pub(super) fn is_anything(schema: &Value) -> bool {
+    let is_note = |keyword: &String| ANNOTATIONS.contains(&keyword.as_str());
+    *schema == true || schema.as_object().is_some_and(|object| object.keys().all(is_note))
+}
+
+/// The variants that serde tries in turn: an `anyOf` beyond a mere `Option`.
+pub(super) fn untagged(schema: &Object) -> Option<&[Value]> {
+    match &schema.get("anyOf")?.as_array()?[..] {
+        [_, none] if none["type"] == "null" => None,
+        variants => Some(variants),
+    }
+}
+
+/// Sets a keyword. If it is there with a list or a table, adds to that.
+pub(super) fn add(schema: &mut Object, keyword: &str, value: &Value) {
+    match (schema.entry(keyword).or_insert_with(|| value.clone()), value) {
+        (Value::Array(items), Value::Array(more)) => {
+            let more: Vec<_> = more.iter().filter(|item| !items.contains(item)).cloned().collect();
+            items.extend(more);
+        }
+        (Value::Object(table), Value::Object(more)) => {
+            more.iter().for_each(|(key, value)| add(table, key, value));
+        }
+        _ => {}
+    }
 }
 
 /// Takes `Option<Named>` as `Named`.

@@ -11,11 +11,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 pub(crate) const UNSIGNED: &str = "^(0|[1-9][0-9]*)$";
 pub(crate) const SIGNED: &str = "^(0|-?[1-9][0-9]*)$";
 
-/// For a generator with this `definitions_path`, an `IntString` is a number as well. Only then does
-/// schemars keep a `range` that is put on one.
-pub(crate) const RANGE_PROBE: &str = "/range-probe";
-
 /// An integer that travels as a string, so that TypeScript gets its full range.
+///
+/// A `range` on its field holds for the integer.
 ///
 /// ```
 /// use callspec::IntString;
@@ -32,23 +30,38 @@ impl<T: Display> Serialize for IntString<T> {
     }
 }
 
-impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for IntString<T> {
+impl<'de, T: FromStr> Deserialize<'de> for IntString<T> {
+    /// Takes only the plain way to write an integer, so that two keys of a map cannot become one.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?.parse().map(Self).map_err(de::Error::custom)
+        let text = String::deserialize(deserializer)?;
+        let digits = text.strip_prefix('-').unwrap_or(&text);
+        let is_plain = text == "0" || digits.starts_with(|first| ('1'..='9').contains(&first));
+        text.parse().ok().filter(|_| is_plain).map(Self).ok_or_else(|| {
+            let pattern = if "-1".parse::<T>().is_ok() { SIGNED } else { UNSIGNED };
+            de::Error::custom(refusal_of_int_string(pattern))
+        })
     }
+}
+
+/// The words in which an [`IntString`] with this pattern refuses text.
+pub(crate) fn refusal_of_int_string(pattern: &str) -> &'static str {
+    match pattern {
+        SIGNED => "must be a whole number in plain digits, and in range",
+        _ => "must be a whole number in plain digits, not negative, and in range",
+    }
+}
+
+/// Whether this is the pattern of an [`IntString`], or of integer keys.
+pub(crate) fn is_int_string(pattern: &str) -> bool {
+    pattern == UNSIGNED || pattern == SIGNED
 }
 
 fn digits(generator: &SchemaGenerator, pattern: &str) -> Schema {
-    if generator.settings().definitions_path == RANGE_PROBE {
-        json_schema!({ "type": ["string", "integer"], "pattern": pattern })
-    } else {
-        json_schema!({ "type": "string", "pattern": pattern })
+    if generator.contract().is_serialize() {
+        return json_schema!({ "type": "string", "pattern": pattern });
     }
-}
-
-/// Whether this is the schema of an [`IntString`].
-pub(crate) fn is_int_string(schema: &serde_json::Map<String, serde_json::Value>) -> bool {
-    schema.get("pattern").is_some_and(|pattern| pattern == UNSIGNED || pattern == SIGNED)
+    // This is still only a string, but schemars keeps a `range` only if `type` names a number.
+    json_schema!({ "type": ["string", "integer"], "not": { "type": "integer" }, "pattern": pattern })
 }
 
 macro_rules! schema {

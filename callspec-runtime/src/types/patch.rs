@@ -87,6 +87,9 @@ impl<T: JsonSchema> JsonSchema for Patch<T> {
     }
 
     fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-        Option::<T>::json_schema(generator)
+        let mut schema = Option::<T>::json_schema(generator);
+        // Tells a generator of clients that a missing key is not `null`.
+        schema.insert("x-patch".to_owned(), true.into());
+        schema
     }
 }

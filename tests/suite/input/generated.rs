@@ -10,6 +10,8 @@ fn validator(schema: &Value) -> jsonschema::Validator {
     let options = jsonschema::draft202012::options().should_validate_formats(true);
     options
         .with_format("ip", |text: &str| text.parse::<std::net::IpAddr>().is_ok())
+        // The server takes more than RFC 3986 does, as `formats` shows.
+        .with_format("uri", |text: &str| text.contains(':'))
         .build(schema)
         .unwrap()
 }
@@ -20,6 +22,12 @@ fn setup() -> (axum::Router, Document) {
         Document::from_slice(spec.documents("/v1", Visibility::All).unwrap().callspec().as_bytes())
             .unwrap();
     document.routes.retain(|_, route| route.tags == ["echo"]);
+    let defs = serde_json::json!(document.defs);
+    for route in document.routes.values_mut() {
+        for schema in [&mut route.input, &mut route.output] {
+            schema["$defs"] = defs.clone();
+        }
+    }
     (spec.mount("/v1", (), Options::default()).unwrap(), document)
 }
 
@@ -78,7 +86,10 @@ async fn no_bytes_cause_a_500() {
             bytes.splice(start..end, rng.choice(pieces).unwrap().iter().copied());
             let answer = send(&app, request(&format!("/v1/{name}")), bytes.clone()).await;
             match answer.status {
-                200 => assert!(input.is_valid(&serde_json::from_slice(&bytes).unwrap())),
+                200 => {
+                    let body = serde_json::from_slice(&bytes).unwrap();
+                    assert!(input.is_valid(&body), "{name} {body}");
+                }
                 _ => drop(answer.errors(400)),
             }
         }

@@ -12,6 +12,8 @@ use serde::Deserialize;
 use support::http::{get, mount, request, send};
 use tower_http::cors::CorsLayer;
 
+use super::{assert_says, refusal};
+
 pub struct User;
 
 impl Authenticate<()> for User {
@@ -86,15 +88,16 @@ fn the_error_names_every_problem_and_its_fix() {
         .routes(users::routes())
         .route(orders::DocsRoute);
     let error = spec.mount("/{tenant}", (), Options::default()).unwrap_err().to_string();
+    let error = error.replace(concat!(module_path!(), "::"), "");
     for problem in [
-        "`suite::mounting::orders::list` and `suite::mounting::users::list` are both named `list`: give one of them another `name",
-        "`suite::mounting::orders::docs` is in the spec twice",
-        "`suite::mounting::orders::docs` and the explorer are both at",
+        "`orders::list` and `users::list` are both named `list`: give one of them another `name",
+        "`orders::docs` is in the spec twice",
+        "`orders::docs` and the explorer are both at",
         "the base path \"/{tenant}\" is not a plain path",
-        "the input of `suite::mounting::users::sign_in`: its schema is not usable at `/properties/password/pattern`",
+        "the input of `users::sign_in`: its schema is not usable at `/properties/password/pattern`",
         "they cannot look around",
         "in `Find`, an earlier untagged variant would take a body with `page` and drop that field",
-        "the input of `suite::mounting::users::endless`: `Endless` contains itself",
+        "the input of `users::endless`: `Endless` contains itself",
     ] {
         assert!(error.contains(problem), "{problem} in {error}");
     }
@@ -150,20 +153,10 @@ async fn behind_cors_the_preflight_passes_and_failures_carry_its_headers() {
 
 #[test]
 fn an_untagged_enum_mounts_unless_an_earlier_variant_would_misread_a_later_one() {
-    macro_rules! mounts {
-        ($(#[$attr:meta])* { $($variants:tt)* }) => {{
-            #[derive(Deserialize, JsonSchema)]
-            #[serde(untagged)]
-            #[allow(dead_code)]
-            $(#[$attr])*
-            enum Input { $($variants)* }
-
-            #[route(auth = none)]
-            fn call(_input: Input) -> Result<(), _> {
-                Ok(())
-            }
-            Spec::new("Test", "1").route(CallRoute).mount("/v1", (), Options::default()).is_ok()
-        }};
+    macro_rules! refused {
+        ($(#[$attr:meta])* { $($variants:tt)* }) => {
+            refusal! { #[serde(untagged)] $(#[$attr])* enum Input { $($variants)* } }
+        };
     }
     use support::gallery::{Point, Wide};
 
@@ -174,10 +167,13 @@ fn an_untagged_enum_mounts_unless_an_earlier_variant_would_misread_a_later_one()
         more: u8,
     }
 
-    assert!(!mounts!({ A { q: Option<String> }, B { q: String, page: u8 } }));
-    assert!(!mounts!({ A(Vec<Wide>), B(Vec<Wider>) }));
-    assert!(!mounts!({ A { inner: Wide }, B { inner: Wider } }));
-    assert!(!mounts!({ A(Point), B(Vec<u8>) }));
+    assert_says(
+        &refused!({ A { q: Option<String> }, B { q: String, page: u8 } }),
+        &["`page` and drop"],
+    );
+    assert_says(&refused!({ A(Vec<Wide>), B(Vec<Wider>) }), &["`more` and drop"]);
+    assert_says(&refused!({ A { inner: Wide }, B { inner: Wider } }), &["`more` and drop"]);
+    assert_says(&refused!({ A(Point), B(Vec<u8>) }), &["fill a struct"]);
 
     #[derive(Deserialize, JsonSchema)]
     #[expect(dead_code)]
@@ -187,55 +183,50 @@ fn an_untagged_enum_mounts_unless_an_earlier_variant_would_misread_a_later_one()
     #[expect(dead_code)]
     struct Nick(String);
 
-    assert!(!mounts!({ A(#[schemars(email)] String), B(String) }));
-    assert!(!mounts!({ A(Vec<Email>), B(Vec<Nick>) }));
-    assert!(!mounts!({ A(#[schemars(length(max = 3))] Nick), B(Nick) }));
-    assert!(!mounts!({ A { #[schemars(range(max = 9))] q: u8 }, B { q: u8 } }));
-    assert!(!mounts!({ A(#[schemars(length(max = 2))] Vec<u8>), B(Vec<u8>) }));
-    assert!(!mounts!({ A { q: u8 }, B { q: serde_json::Value, page: u8 } }));
-    assert!(!mounts!({ A { to: Email }, #[doc = "The rest"] Other(serde_json::Value) }));
-    assert!(!mounts!({ A { to: Option<Email> }, Other(BTreeMap<String, String>) }));
+    assert_says(&refused!({ A(#[schemars(email)] String), B(String) }), &["own `format`"]);
+    assert_says(&refused!({ A(Vec<Email>), B(Vec<Nick>) }), &["own `format`"]);
+    assert_says(&refused!({ A(#[schemars(length(max = 3))] Nick), B(Nick) }), &["own `maxLength`"]);
+    assert_says(
+        &refused!({ A { #[schemars(range(max = 9))] q: u8 }, B { q: u8 } }),
+        &["own `maximum`"],
+    );
+    assert_says(
+        &refused!({ A(#[schemars(length(max = 2))] Vec<u8>), B(Vec<u8>) }),
+        &["own `maxItems`"],
+    );
+    assert_says(
+        &refused!({ A { q: u8 }, B { q: serde_json::Value, page: u8 } }),
+        &["`page` and drop"],
+    );
+    assert_says(
+        &refused!({ A { to: Email }, #[doc = "The rest"] Other(serde_json::Value) }),
+        &["own `format`"],
+    );
+    assert_says(
+        &refused!({ A { to: Option<Email> }, Other(BTreeMap<String, String>) }),
+        &["own `format`"],
+    );
+    assert_says(&refused!({ A(#[schemars(url)] String), B(String) }), &["own `format`"]);
+    assert_says(
+        &refused!({ A(#[schemars(length(equal = 2))] Vec<u8>), B(Vec<u8>) }),
+        &["own `minItems`"],
+    );
+    assert_says(
+        &refused!({ A(#[schemars(extend("multipleOf" = 2))] u8), B(u8) }),
+        &["own `multipleOf`"],
+    );
 
-    assert!(mounts!({ A(u8), B(i16), C(u64), D(f64) }));
-    assert!(mounts!({ A(char), B(IntString<u64>), C(IpAddr), D(String) }));
-    assert!(mounts!({ A([u8; 2]), B((u8, u8, u8)), C(Vec<u8>) }));
-    assert!(mounts!({ One(Email), Many(Vec<Email>), Id(#[schemars(range(min = 1))] u32) }));
-    assert!(mounts!({ A { to: Email, n: u8 }, B { to: Email } }));
-    assert!(mounts!({ A { to: Email, n: u8 }, B { to: String, n: bool } }));
-    assert!(mounts!({ B(Vec<Wider>), A(Vec<Wide>) }));
-    assert!(mounts!({ A { q: u8 }, B { q: String, page: u8 } }));
-    assert!(mounts!({ One(Point), Many(Vec<Point>), Other(serde_json::Value) }));
-    assert!(mounts!(#[serde(deny_unknown_fields)] { A { q: u8 }, B { q: u8, page: u8 } }));
-}
-
-#[test]
-fn a_range_on_an_integer_that_travels_as_a_string_is_refused_by_name() {
-    #[derive(Deserialize, JsonSchema)]
-    #[expect(dead_code)]
-    struct Cents(IntString<u64>);
-
-    #[derive(Deserialize, JsonSchema)]
-    #[expect(dead_code)]
-    struct Line {
-        id: IntString<u64>,
-        #[schemars(range(max = 500))]
-        price: Option<Cents>,
-    }
-
-    #[derive(Deserialize, JsonSchema)]
-    #[expect(dead_code)]
-    struct Order {
-        lines: Vec<Line>,
-    }
-
-    #[route(auth = none)]
-    fn order(_input: Order) -> Result<(), _> {
-        Ok(())
-    }
-
-    let error = Spec::new("Test", "1").route(OrderRoute).mount("/v1", (), Options::default());
-    let error = error.unwrap_err().to_string();
-    assert!(error.contains("`price` is an `IntString` with a `range`"), "{error}");
+    assert_eq!(refused!({ A(url::Url), B(uuid::Uuid), C(String) }), "");
+    assert_eq!(refused!({ A(u8), B(i16), C(u64), D(f64) }), "");
+    assert_eq!(refused!({ A(char), B(IntString<u64>), C(IpAddr), D(String) }), "");
+    assert_eq!(refused!({ A([u8; 2]), B((u8, u8, u8)), C(Vec<u8>) }), "");
+    assert_eq!(refused!({ One(Email), Many(Vec<Email>), Id(#[schemars(range(min = 1))] u32) }), "");
+    assert_eq!(refused!({ A { to: Email, n: u8 }, B { to: Email } }), "");
+    assert_eq!(refused!({ A { to: Email, n: u8 }, B { to: String, n: bool } }), "");
+    assert_eq!(refused!({ B(Vec<Wider>), A(Vec<Wide>) }), "");
+    assert_eq!(refused!({ A { q: u8 }, B { q: String, page: u8 } }), "");
+    assert_eq!(refused!({ One(Point), Many(Vec<Point>), Other(serde_json::Value) }), "");
+    assert_eq!(refused!(#[serde(deny_unknown_fields)] { A { q: u8 }, B { q: u8, page: u8 } }), "");
 }
 
 #[test]

@@ -64,10 +64,9 @@ async fn a_rule_on_a_field_of_a_named_type_is_enforced() {
         check("named", json!({ "age": 256 })).await,
         json!({ "age": "must be at most 255" })
     );
-    assert!(
-        check("named", json!({ "nick": "12345", "short": null, "age": 18, "tags": ["a"] }))
-            .await
-            .is_string()
+    assert_eq!(
+        check("named", json!({ "nick": "12345", "short": null, "age": 18, "tags": ["a"] })).await,
+        r#"Named { nick: Some(Nick("12345")), free: None, short: None, age: Some(Age(18)), tags: Some(Tags(["a"])), nicks: None }"#
     );
 }
 
@@ -81,10 +80,9 @@ async fn such_a_rule_holds_inside_variants_and_recursion() {
 
 #[tokio::test]
 async fn lengths_count_characters_and_formats_are_checked() {
-    assert!(
-        check("plain", json!({ "text": "😀é", "ip": "::1", "link": "https://example.com" }))
-            .await
-            .is_string()
+    assert_eq!(
+        check("plain", json!({ "text": "😀é", "ip": "::1", "link": "https://example.com" })).await,
+        r#"Plain { text: Some("😀é"), ip: Some(::1), set: None, map: None, link: Some("https://example.com") }"#
     );
     let body = json!({ "text": "abc", "ip": "1.2.3", "set": [1, 1], "map": { "a": 1, "b": 2 }, "link": "example" });
     let expected = json!({

@@ -9,10 +9,6 @@ crate::inputs! {
     route order(Order);
     route book(Book);
     route moves(Moves);
-    route pay(Pay);
-    route pay_all(Vec<PayWithNote>);
-    route pay_by(PayBy);
-    route narrowing(Narrowing);
     route find(Find);
     route external(External);
     route internal(Internal);
@@ -37,21 +33,8 @@ crate::inputs! {
         pub struct Moves { first: Move, rest: Vec<Option<Move>> }
         pub struct Move { from: String, to: String }
 
-        pub struct Pay { #[serde(flatten)] cap: Option<Cap> }
-        pub struct Cap { max_cents: u32 }
-        pub struct PayWithNote { note: Option<String>, #[serde(flatten)] cap: Option<FullCap>, #[serde(flatten)] tip: Option<Tip> }
-        pub struct FullCap { max_cents: u32, currency: String, step: Option<Even> }
-        pub struct Tip { tip_cents: u32 }
         #[serde(try_from = "u8")]
         pub struct Even(u8);
-
-        pub struct PayBy { id: Option<Id>, #[serde(flatten)] method: Option<Method>, #[serde(flatten)] cap: Option<FullCap> }
-        #[serde(tag = "kind")]
-        pub enum Method { Cash, Card { digits: u8, code: Even } }
-        #[serde(untagged)]
-        pub enum Id { Number(u8), Text(String) }
-        #[serde(untagged)]
-        pub enum Narrowing { Named { page: String, name: String }, Page { page: u8, step: Even }, Plain { page: u8, size: u8 }, First {} }
 
         #[serde(untagged)]
         pub enum Find { Any { q: String }, Page { page: u32 } }
@@ -108,56 +91,6 @@ async fn a_list_never_fills_a_struct() {
     assert_eq!(check("moves", r#"[["b","a"],[]]"#).await, json!({ "root": "must be an object" }));
     let expected = json!({ "first": "must be an object", "rest.1": "must be an object" });
     assert_eq!(check("moves", r#"{"first":["b","a"],"rest":[null,["b","a"]]}"#).await, expected);
-}
-
-#[tokio::test]
-async fn a_bad_flattened_option_is_refused_and_not_dropped() {
-    assert_eq!(check("pay", "{}").await, "Pay { cap: None }");
-    assert_eq!(
-        check("pay", r#"{"max_cents":"500"}"#).await,
-        json!({ "max_cents": "must be a whole number" })
-    );
-    assert!(check("pay", r#"{"max_cents":500.0}"#).await["max_cents"].is_string());
-    let last_wins = "Pay { cap: Some(Cap { max_cents: 5 }) }";
-    assert_eq!(check("pay", r#"{"max_cents":"500","max_cents":5}"#).await, last_wins);
-}
-
-#[tokio::test]
-async fn part_of_a_flattened_option_is_refused_and_not_dropped() {
-    let whole = json!({ "max_cents": 5, "currency": "EUR" });
-    for fine in [json!({}), json!({ "note": "x" }), json!({ "tip_cents": 1 }), whole.clone()] {
-        assert!(check("payAll", json!([fine, whole, {}])).await.is_string(), "{fine}");
-    }
-    let half = json!([whole, {}, { "note": "x", "tip_cents": 1, "max_cents": 5 }, whole]);
-    assert_eq!(check("payAll", half).await, json!({ "2.currency": "is required" }));
-    assert_eq!(
-        check("payAll", json!([{ "step": 2 }])).await,
-        json!({ "0.max_cents": "is required" })
-    );
-    let odd = r#"[{"currency":"EUR","step":3,"max_cents":5}]"#;
-    assert_eq!(check("payAll", odd).await, json!({ "0.step": "is not valid" }));
-}
-
-#[tokio::test]
-async fn a_flattened_enum_or_a_variant_is_not_dropped_for_a_value_that_only_serde_refuses() {
-    for (route, body, bad) in [
-        ("payBy", r#"{"id":"a"}"#, None),
-        (
-            "payBy",
-            r#"{"kind":"Card","digits":1,"code":2,"id":"a","max_cents":1,"currency":"EUR"}"#,
-            None,
-        ),
-        ("payBy", r#"{"kind":"Card","digits":1.0,"code":2}"#, Some("digits")),
-        ("payBy", r#"{"kind":"Card","digits":1,"code":3}"#, Some("code")),
-        ("payBy", r#"{"max_cents":1,"currency":"EUR","step":3,"id":"a"}"#, Some("step")),
-        ("narrowing", r#"{"page":1,"step":2}"#, None),
-        ("narrowing", r#"{"size":1,"page":1}"#, None),
-        ("narrowing", r#"{"page":1,"step":3}"#, Some("step")),
-    ] {
-        let answer = check(route, body).await;
-        let keys = answer.as_object().map(|errors| errors.keys().map(String::as_str).collect());
-        assert_eq!(keys, bad.map(|key| vec![key]), "{body}: {answer}");
-    }
 }
 
 #[tokio::test]
@@ -241,12 +174,6 @@ async fn a_type_can_accept_unknown_keys() {
 
 #[tokio::test]
 async fn what_only_serde_refuses_has_a_path_and_quotes_nothing() {
-    let not_whole = "must be a whole number, written without a fraction or exponent";
-    assert_eq!(check("numbers", r#"{"whole":1.0}"#).await, json!({ "whole": not_whole }));
-    assert_eq!(
-        check("internal", r#"{"kind":"struct","radius":1e2}"#).await,
-        json!({ "radius": not_whole })
-    );
     assert_eq!(check("numbers", r#"{"even":77}"#).await, json!({ "even": "is not valid" }));
     assert_eq!(
         check("numbers", r#"{"by_id":{"256":true}}"#).await,
@@ -265,12 +192,8 @@ async fn numbers_keep_the_range_of_their_type() {
         json!({ "single": "must be at most 3.4028235e+38" })
     );
     let got = check("numbers", format!(r#"{{"huge":{},"single":3.4028235e38}}"#, u128::MAX)).await;
-    assert!(
-        got.as_str()
-            .unwrap()
-            .contains(&format!("single: Some(3.4028235e38), huge: Some({})", u128::MAX)),
-        "{got}"
-    );
+    let fields = format!("single: Some(3.4028235e38), huge: Some({})", u128::MAX);
+    assert_eq!(got, format!("Numbers {{ whole: None, {fields}, even: None, by_id: None }}"));
 }
 
 #[tokio::test]

@@ -99,6 +99,12 @@ impl Misread {
     }
 }
 
+/// Whether this is how serde says that it expected one of Rust's integers.
+pub(crate) fn is_integer_type(expected: &str) -> bool {
+    let bits = expected.trim_start_matches("a nonzero ").strip_prefix(['u', 'i']);
+    matches!(bits, Some("8" | "16" | "32" | "64" | "128" | "size"))
+}
+
 impl de::Error for Misread {
     fn custom<T: fmt::Display>(text: T) -> Self {
         Self::new(Cause::of_text(text.to_string()))
@@ -110,10 +116,10 @@ impl de::Error for Misread {
 
     fn invalid_value(_: Unexpected<'_>, expected: &dyn Expected) -> Self {
         let expected = expected.to_string();
-        let bits = expected.strip_prefix(['u', 'i']);
-        Self::new(match bits {
-            Some("8" | "16" | "32" | "64" | "128" | "size") => Cause::OutOfRange,
-            _ => Cause::Refused(format!("must be {expected}")),
+        Self::new(if is_integer_type(&expected) {
+            Cause::OutOfRange
+        } else {
+            Cause::Refused(format!("must be {expected}"))
         })
     }
 
@@ -121,8 +127,8 @@ impl de::Error for Misread {
         Self::new(Cause::mismatch(expected))
     }
 
-    fn unknown_variant(_: &str, _: &'static [&'static str]) -> Self {
-        Self::new(Cause::mismatch("a known variant"))
+    fn unknown_variant(_: &str, variants: &'static [&'static str]) -> Self {
+        Self::new(Cause::mismatch(format_args!("{variants:?}")))
     }
 
     fn unknown_field(_: &str, _: &'static [&'static str]) -> Self {

@@ -17,8 +17,8 @@ pub(crate) const ANY: Id = 0;
 pub(crate) type Bits = u128;
 
 pub(crate) struct Plans {
-    pub(super) all: Vec<Plan>,
-    pub(super) root: Id,
+    pub(crate) all: Vec<Plan>,
+    pub(crate) root: Id,
 }
 
 impl Plans {
