@@ -133,3 +133,13 @@ test("a fetch without streams works", async () => {
   const client = new ApiClient({ baseUrl: "", fetch: () => Promise.resolve(response) });
   assert.deepEqual(await client.ping(), { ok: true, value: null });
 });
+
+test("the client's timeout ends each call that takes longer", async (context) => {
+  const baseUrl = await serve(context, () => undefined);
+  const client = new ApiClient({ baseUrl, timeout: 50 });
+  assert.equal(networkError(await client.ping()).name, "TimeoutError");
+  assert.equal(
+    networkError(await client.ping({}, new AbortController().signal)).name,
+    "TimeoutError",
+  );
+});

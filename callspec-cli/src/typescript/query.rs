@@ -1,4 +1,4 @@
-//! The second file, with option factories for TanStack Query: see `runtime/query.ts`.
+//! The second file, with option factories for `@tanstack/query`: see `runtime/query.ts`.
 
 use callspec::document::RouteKind;
 

@@ -22,6 +22,8 @@ export interface ClientConfig<Shared = RequestInit["headers"]> {
   fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined;
   /** Passed on to `fetch`: `credentials`, for one. */
   fetchOptions?: Omit<RequestInit, "method" | "body" | "headers" | "redirect"> | undefined;
+  /** How many milliseconds a call with no stream or file may take. There is no limit by default. */
+  timeout?: number | undefined;
   /** The most bytes of a reply, or of one event of a stream. 32 MiB by default. */
   replyLimit?: number | undefined;
   /** The most bytes of a download. 1 GiB by default. */

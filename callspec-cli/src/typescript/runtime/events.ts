@@ -50,7 +50,7 @@ class EventReader {
   }
 
   #endLine(): SentEvent | undefined {
-    const { text, isExact } = decode(this.#line, !this.#isFirstLine);
+    const { text, isExact } = decode(this.#line, this.#isFirstLine);
     const size = this.#lineSize;
     [this.#line, this.#lineSize, this.#isFirstLine] = [[], 0, false];
     if (text === "") return this.#endEvent();

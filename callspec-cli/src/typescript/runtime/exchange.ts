@@ -49,6 +49,11 @@ class Exchange {
     const options = given.options ?? {};
     this.settings = "aborted" in options ? { signal: options } : options;
     const signals = [this.settings.signal, config.fetchOptions?.signal];
+    const { timeout = Infinity } = config;
+    // No timer takes a longer delay.
+    if (!isLong && !route.files && timeout < 2 ** 31) {
+      signals.push(AbortSignal.timeout(Math.max(0, Math.ceil(timeout))));
+    }
     const idleTimeout = isLong ? (config.idleTimeout ?? 45_000) : undefined;
     this.line = new CallLine(
       signals.filter((signal) => signal != null),

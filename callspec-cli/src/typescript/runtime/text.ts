@@ -15,13 +15,16 @@ function concatenate(chunks: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
-function decode(chunks: readonly Uint8Array[], ignoreBOM = false): Decoded {
+/** Made on first use, as a runtime whose `fetch` has no streams may have no decoder either. */
+let strictDecoder: InstanceType<typeof TextDecoder> | undefined;
+
+/** A byte order mark is dropped only at the start of a reply. */
+function decode(chunks: readonly Uint8Array[], isStart = true): Decoded {
   const bytes = concatenate(chunks);
+  strictDecoder ??= new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   try {
-    return {
-      text: new TextDecoder("utf-8", { fatal: true, ignoreBOM }).decode(bytes),
-      isExact: true,
-    };
+    const text = strictDecoder.decode(bytes);
+    return { text: isStart && text.startsWith("\ufeff") ? text.slice(1) : text, isExact: true };
   } catch {
     return { text: new TextDecoder().decode(bytes), isExact: false };
   }

@@ -939,6 +939,8 @@ export interface ClientConfig<Shared = RequestInit["headers"]> {
   fetch?: ((url: string, init: RequestInit) => Promise<Response>) | undefined;
   /** Passed on to `fetch`: `credentials`, for one. */
   fetchOptions?: Omit<RequestInit, "method" | "body" | "headers" | "redirect"> | undefined;
+  /** How many milliseconds a call with no stream or file may take. There is no limit by default. */
+  timeout?: number | undefined;
   /** The most bytes of a reply, or of one event of a stream. 32 MiB by default. */
   replyLimit?: number | undefined;
   /** The most bytes of a download. 1 GiB by default. */
@@ -1009,6 +1011,11 @@ class Exchange {
     const options = given.options ?? {};
     this.settings = "aborted" in options ? { signal: options } : options;
     const signals = [this.settings.signal, config.fetchOptions?.signal];
+    const { timeout = Infinity } = config;
+    // No timer takes a longer delay.
+    if (!isLong && !route.files && timeout < 2 ** 31) {
+      signals.push(AbortSignal.timeout(Math.max(0, Math.ceil(timeout))));
+    }
     const idleTimeout = isLong ? (config.idleTimeout ?? 45_000) : undefined;
     this.line = new CallLine(
       signals.filter((signal) => signal != null),
@@ -1414,13 +1421,16 @@ function concatenate(chunks: readonly Uint8Array[]): Uint8Array {
   return bytes;
 }
 
-function decode(chunks: readonly Uint8Array[], ignoreBOM = false): Decoded {
+/** Made on first use, as a runtime whose `fetch` has no streams may have no decoder either. */
+let strictDecoder: InstanceType<typeof TextDecoder> | undefined;
+
+/** A byte order mark is dropped only at the start of a reply. */
+function decode(chunks: readonly Uint8Array[], isStart = true): Decoded {
   const bytes = concatenate(chunks);
+  strictDecoder ??= new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
   try {
-    return {
-      text: new TextDecoder("utf-8", { fatal: true, ignoreBOM }).decode(bytes),
-      isExact: true,
-    };
+    const text = strictDecoder.decode(bytes);
+    return { text: isStart && text.startsWith("\ufeff") ? text.slice(1) : text, isExact: true };
   } catch {
     return { text: new TextDecoder().decode(bytes), isExact: false };
   }
@@ -2003,7 +2013,7 @@ class EventReader {
   }
 
   #endLine(): SentEvent | undefined {
-    const { text, isExact } = decode(this.#line, !this.#isFirstLine);
+    const { text, isExact } = decode(this.#line, this.#isFirstLine);
     const size = this.#lineSize;
     [this.#line, this.#lineSize, this.#isFirstLine] = [[], 0, false];
     if (text === "") return this.#endEvent();
