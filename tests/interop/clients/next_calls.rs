@@ -6,6 +6,7 @@ use std::process::Command;
 use axum::http::request::Parts;
 use callspec::client::Client;
 use callspec::{Authenticate, Failure, Options, route};
+use futures_util::future::join_all;
 use support::http::{mount_with, serve};
 use support::nginx::Nginx;
 
@@ -71,12 +72,14 @@ async fn from_node(base_url: &str, token: &str, size: usize) -> Tally {
     serde_json::from_slice(&output.expect("this test needs Node").stdout).unwrap()
 }
 
-async fn assert_none_is_lost(base_url: &str) {
-    for (token, size, status) in REFUSED {
+async fn assert_none_is_lost(base_url: String) {
+    let check = async |(token, size, status)| {
         let expected = Tally::from([(format!("{status} 200"), ROUNDS)]);
-        assert_eq!(from_rust(base_url, token, size).await, expected, "from Rust");
-        assert_eq!(from_node(base_url, token, size).await, expected, "from Node");
-    }
+        let (rust, node) =
+            tokio::join!(from_rust(&base_url, token, size), from_node(&base_url, token, size));
+        assert_eq!((&rust, &node), (&expected, &expected), "from Rust and Node, at {base_url}");
+    };
+    join_all(REFUSED.map(&check)).await;
 }
 
 async fn server() -> std::net::SocketAddr {
@@ -85,7 +88,7 @@ async fn server() -> std::net::SocketAddr {
 
 #[tokio::test(flavor = "multi_thread")]
 async fn directly() {
-    assert_none_is_lost(&format!("http://{}/v1", server().await)).await;
+    assert_none_is_lost(format!("http://{}/v1", server().await)).await;
 }
 
 #[tokio::test(flavor = "multi_thread")]
@@ -98,7 +101,7 @@ async fn behind_nginx() {
             location /kept/ {{ proxy_pass http://kept/v1/; proxy_http_version 1.1; proxy_set_header Connection ''; }}"
         ),
     );
-    for location in ["plain", "kept"] {
-        assert_none_is_lost(&format!("http://{}/{location}", nginx.address)).await;
-    }
+    let base_urls =
+        ["plain", "kept"].map(|location| format!("http://{}/{location}", nginx.address));
+    join_all(base_urls.map(assert_none_is_lost)).await;
 }
