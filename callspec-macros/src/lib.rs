@@ -7,6 +7,7 @@ mod attrs;
 mod errors;
 mod failure_enum;
 mod group;
+mod manual;
 mod mistakes;
 mod names;
 mod route;
@@ -47,4 +48,11 @@ pub fn route(options: TokenStream, item: TokenStream) -> TokenStream {
 #[proc_macro_attribute]
 pub fn group(options: TokenStream, item: TokenStream) -> TokenStream {
     group::expand(options.into(), item.into()).into()
+}
+
+/// The text of a page of the manual, for `callspec`'s own documentation.
+#[doc(hidden)]
+#[proc_macro]
+pub fn manual_page(module: TokenStream) -> TokenStream {
+    manual::page(module.into()).unwrap_or_else(syn::Error::into_compile_error).into()
 }

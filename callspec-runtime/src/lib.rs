@@ -36,7 +36,7 @@
 //! | `mcp` | an endpoint at which routes are tools for agents |
 //! | `opentelemetry` | one trace from a caller, through a call, to the services that it calls |
 //!
-//! The manual is in the repository's `docs` folder.
+//! The [`manual`] has a page for each topic.
 
 // The lower layers also hold what only the server calls. Its build still finds what nobody does.
 #![cfg_attr(not(feature = "server"), allow(dead_code, unused_imports))]
@@ -45,6 +45,8 @@
 pub mod client;
 pub mod code;
 pub mod document;
+#[cfg(all(doc, not(doctest)))]
+pub mod manual;
 #[doc(hidden)]
 pub mod model;
 
