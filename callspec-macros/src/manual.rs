@@ -14,7 +14,8 @@ pub fn page(module: TokenStream) -> syn::Result<TokenStream> {
     let module: Ident = syn::parse2(module)?;
     let file = format!("docs/{}.md", module.to_string().replace('_', "-"));
     let path = Path::new(&env::var("CARGO_MANIFEST_DIR").unwrap_or_default()).join(&file);
-    let text = fs::read_to_string(path).unwrap_or_else(|_| format!("See `{file}` in the repository."));
+    let text =
+        fs::read_to_string(path).unwrap_or_else(|_| format!("See `{file}` in the repository."));
     let lines = text.lines().filter(|line| !line.starts_with("!["));
     Ok(with_links_for_rustdoc(&lines.collect::<Vec<_>>().join("\n")).into_token_stream())
 }
@@ -40,6 +41,7 @@ fn with_links_for_rustdoc(mut text: &str) -> String {
 #[test]
 fn links_lead_to_the_pages_of_rustdoc() {
     let page = "[a](tanstack-query.md#keys), [b](#here), [c](../examples/shop), [d](https://a.example/b.md).";
-    let expected = "[a](../tanstack_query/index.html#keys), [b](#here), c, [d](https://a.example/b.md).";
+    let expected =
+        "[a](../tanstack_query/index.html#keys), [b](#here), c, [d](https://a.example/b.md).";
     assert_eq!(with_links_for_rustdoc(page), expected);
 }

@@ -23,7 +23,10 @@ fn every_page_is_listed_and_its_code_is_compiled() {
         assert!(README.contains(&format!("(docs/{name})")), "{name}");
         if let Some(module) = name.strip_suffix(".md") {
             let rustdoc = include_str!("../../callspec-runtime/src/manual.rs");
-            assert!(rustdoc.split_whitespace().any(|word| word == module.replace('-', "_")), "{name}");
+            assert!(
+                rustdoc.split_whitespace().any(|word| word == module.replace('-', "_")),
+                "{name}"
+            );
         }
         if fs::read_to_string(page.path()).is_ok_and(|text| text.contains("```rust")) {
             assert!(

@@ -25,7 +25,6 @@ pub(crate) mod kinds;
 mod lifecycle;
 mod link;
 mod observe;
-mod pending;
 mod probe;
 mod report;
 mod resolver;

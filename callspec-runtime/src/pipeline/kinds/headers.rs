@@ -94,7 +94,7 @@ impl HeaderReader {
         schema: &Arc<TypeSchema>,
         checks: &mut Readers,
     ) -> Result<Self, String> {
-        let (types, root) = crate::pipeline::pending::model(schema)?;
+        let (types, root) = schema.model()?;
         let mut fields: Vec<(HeaderName, TextField)> = Vec::new();
         for parameter in route.header_parameters(schema) {
             let name = parameter.name.parse().map_err(|_| {

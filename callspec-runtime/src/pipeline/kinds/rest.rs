@@ -27,7 +27,7 @@ type Texts<'a> = Vec<(usize, Cow<'a, str>)>;
 impl RestReader {
     /// The error says what is wrong with the input's type.
     pub(in crate::pipeline) fn new(rest: Rest, route: &ApiRoute) -> Result<Self, String> {
-        let (types, root) = crate::pipeline::pending::model(&route.input)?;
+        let (types, root) = route.input.model()?;
         let parameters = route.parameters.iter().filter(|field| field.place != Place::Header);
         let fields = parameters.map(|parameter| TextField::new(parameter, &root, &types));
         let mut reader =
