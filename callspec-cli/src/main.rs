@@ -3,6 +3,7 @@
 mod contract;
 mod diff;
 mod generate;
+mod nominal;
 mod output;
 mod print;
 mod python;

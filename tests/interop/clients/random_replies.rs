@@ -1,4 +1,4 @@
-//! Both clients read the same random replies alike.
+//! All clients read the same random replies alike.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,7 @@ use fastrand::Rng;
 use serde_json::{Value, json};
 use support::signup::scripted;
 
-use super::both_clients::{Call, from_rust, from_typescript};
+use super::both_clients::{Call, from_generated_rust, from_python, from_rust, from_typescript};
 
 const REPLIES: usize = 3000;
 
@@ -46,7 +46,7 @@ fn words(rng: &mut Rng) -> String {
     [pick(rng, &edges), &text, pick(rng, &edges)].concat()
 }
 
-/// The numbers are those on which the two languages can agree: whole ones are not negative.
+/// The numbers are those on which all the languages can agree: whole ones are not negative.
 fn value(rng: &mut Rng, depth: u8) -> Value {
     match rng.u8(..if depth == 0 { 7 } else { 20 }) {
         0 => Value::Null,
@@ -90,19 +90,27 @@ fn reply(rng: &mut Rng) -> (u16, Vec<u8>) {
 }
 
 #[tokio::test]
-async fn both_clients_give_the_same_code_and_status() {
+async fn all_clients_give_the_same_code_and_status() {
     let mut rng = Rng::with_seed(7);
     let replies: Vec<_> = (0..REPLIES).map(|_| reply(&mut rng)).collect();
     let address = scripted(replies.clone()).await;
     let calls: Vec<_> = (0..REPLIES).map(|at| Call::to(format!("http://{address}/{at}"))).collect();
 
-    let (rust, typescript) = tokio::join!(from_rust(&calls), from_typescript(&calls));
-    assert_eq!(typescript.len(), REPLIES);
-    let differences: Vec<String> = (replies.iter().zip(rust.iter().zip(&typescript)))
-        .filter(|(_, (rust, typescript))| rust != typescript)
-        .map(|((status, body), both)| format!("{status} {}: {both:?}", body.escape_ascii()))
-        .collect();
-    assert!(differences.is_empty(), "{}", differences.join("\n"));
+    let (rust, generated, typescript, python) = tokio::join!(
+        from_rust(&calls),
+        from_generated_rust(&calls),
+        from_typescript(&calls),
+        from_python(&calls)
+    );
+    for (name, other) in [("generated", generated), ("Python", python), ("TypeScript", typescript)]
+    {
+        assert_eq!(other.len(), REPLIES);
+        let differences: Vec<String> = (replies.iter().zip(rust.iter().zip(&other)))
+            .filter(|(_, (rust, other))| rust != other)
+            .map(|((status, body), both)| format!("{status} {}: {both:?}", body.escape_ascii()))
+            .collect();
+        assert!(differences.is_empty(), "Rust and {name}:\n{}", differences.join("\n"));
+    }
 
     let seen: BTreeSet<&str> = rust.iter().map(|(code, _)| code.as_str()).collect();
     let impossible = [code::NETWORK_ERROR, "CARD_DECLINED", "constructor"];

@@ -1,0 +1,15 @@
+//! A contract for languages in which each object and each union needs a declaration.
+//!
+//! The schema model says which values are valid. Python and Rust want to know less, and something
+//! else: the [`Type`] that a programmer would have written, and what it is called.
+
+mod api;
+mod lower;
+mod names;
+mod text;
+mod types;
+
+pub use api::{Api, Declaration, Endpoint, Failure};
+pub use names::Style;
+pub use text::{Doc, members, type_name};
+pub use types::{Choice, Field, Format, Record, Tagging, Type, Variant};

@@ -1,0 +1,1 @@
+"""The fixed part of every Python client. `../runtime.rs` joins these modules."""

@@ -1,0 +1,109 @@
+import functools
+import typing
+from typing import Annotated, ClassVar, TypeAlias, TypeVar
+
+import pydantic
+import typing_extensions
+
+_T = TypeVar("_T")
+
+# `NaN` is written as it is, which the server refuses, and not as `null`.
+_CONFIG = pydantic.ConfigDict(allow_inf_nan=False, ser_json_inf_nan="constants")
+
+
+class _Model(pydantic.BaseModel):
+    """An object of the API. A field that was never set is not sent."""
+
+    model_config: ClassVar[pydantic.ConfigDict] = _CONFIG | pydantic.ConfigDict(
+        defer_build=True,
+        protected_namespaces=(),
+        serialize_by_alias=True,
+        validate_by_name=True,
+    )
+
+    # A reply may have fields that are newer than this file, so pydantic ignores
+    # unknown ones. In a call of the class, such a field is a slip of the pen.
+    def __new__(cls, /, **fields: object) -> typing.Self:
+        if fields and cls.model_config.get("extra") != "allow":
+            for name in fields.keys() - cls.model_fields.keys():
+                if all(field.alias != name for field in cls.model_fields.values()):
+                    raise TypeError(f"{cls.__name__} has no field {name!r}")
+        return object.__new__(cls)
+
+
+class _Variant(_Model):
+    """A variant of a tagged union. Its first field is the tag, which is always sent."""
+
+    @typing_extensions.override
+    def model_post_init(self, context: object, /) -> None:
+        self.model_fields_set.add(next(iter(type(self).model_fields)))
+
+
+@functools.cache
+def _wire(name: str) -> object:
+    """Gives a field its name in JSON."""
+    return typing.cast(object, pydantic.Field(alias=name))
+
+
+def _refuse_null(value: object, info: pydantic.ValidationInfo) -> object:
+    if value is None and info.mode == "json":
+        raise ValueError("must not be null")
+    return value
+
+
+def _is_none(value: object) -> bool:
+    return value is None
+
+
+def _read_digits(value: object, info: pydantic.ValidationInfo) -> object:
+    if info.mode != "json":
+        return value
+    if not isinstance(value, str):
+        raise ValueError("must be a string of digits")  # noqa: TRY004
+    return int(value)
+
+
+def _refuse(_: object) -> object:
+    raise ValueError("has no valid value")
+
+
+Omittable: TypeAlias = Annotated[
+    _T | None,
+    pydantic.AfterValidator(_refuse_null),
+    pydantic.Field(exclude_if=_is_none),
+]
+"""A field that is left out, and is never `null`, where it is `None`."""
+
+IntString: TypeAlias = Annotated[
+    int,
+    pydantic.BeforeValidator(_read_digits),
+    pydantic.PlainSerializer(str, when_used="json"),
+]
+"""An integer that travels as a string."""
+
+Impossible: TypeAlias = Annotated[None, pydantic.AfterValidator(_refuse)]
+"""A type that has no values."""
+
+
+class _Json:
+    """Reads and writes one type. pydantic is asked about it at the first use."""
+
+    def __init__(self, annotation: object) -> None:
+        self._annotation: object = annotation
+
+    @functools.cached_property
+    def _adapter(self) -> pydantic.TypeAdapter[object]:
+        annotation = typing.cast(type[object], self._annotation)
+        if not isinstance(self._annotation, type(_Model)):
+            return pydantic.TypeAdapter(annotation, config=_CONFIG)
+        # The adapter of a model that is not yet built would not take its config.
+        _ = typing.cast(type[_Model], annotation).model_rebuild()
+        return pydantic.TypeAdapter(annotation)
+
+    def read(self, text: bytes | bytearray | str) -> object:
+        return self._adapter.validate_json(text, strict=True, by_name=False)
+
+    def write(self, value: object) -> bytes:
+        # pydantic would write a model of another class as if it had no fields.
+        _ = self._adapter.validate_python(value, strict=True)
+        return self._adapter.dump_json(value, exclude_unset=True, warnings="error")
