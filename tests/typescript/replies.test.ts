@@ -80,3 +80,9 @@ test("a success that is not UTF-8 is not passed on as another text", async () =>
   const bytes = Buffer.from('{"tags":["\xe9"]}', "latin1");
   assert.equal(codeOf(await new ApiClient(inPieces([bytes], {})).store()), "UNKNOWN_ERROR");
 });
+
+test("a failure that is not UTF-8 keeps its code", async () => {
+  const bytes = Buffer.from('{"error":"FORBIDDEN","x":"\xff"}', "latin1");
+  const client = new ApiClient(inPieces([bytes], { status: 429 }));
+  assert.equal(codeOf(await client.store()), "FORBIDDEN");
+});

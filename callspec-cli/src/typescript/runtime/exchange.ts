@@ -1,6 +1,6 @@
 import type { ClientConfig, HeaderList, Outcome, CallSettings } from "./config.js";
 import { CallLine } from "./line.js";
-import { accepts, knownFailure, readBody, unknownFailure } from "./reply.js";
+import { accepts, knownFailure, readBody, readDecoded, unknownFailure } from "./reply.js";
 import type { Body, ErrorSpecs, Failure } from "./reply.js";
 import { addHeaders, writeBody, writeForm } from "./request.js";
 import { isObject } from "./shape.js";
@@ -122,10 +122,10 @@ class Exchange {
     // The `fetch` of React Native, for one, has no streams.
     if (typeof response.body?.getReader !== "function") {
       const text = await response.text();
-      return text.length > this.replyLimit ? undefined : readBody({ text, isExact: true });
+      return text.length > this.replyLimit ? undefined : readBody(text);
     }
     const chunks = await this.line.readAll(response, this.replyLimit);
-    return chunks && readBody(decode(chunks));
+    return chunks && readDecoded(decode(chunks), response.ok);
   }
 
   succeeded(value: unknown): AnyOutcome {

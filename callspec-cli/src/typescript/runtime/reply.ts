@@ -31,8 +31,7 @@ const LONG_INTEGER = /(?:^|[\s:,[-])\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g;
 
 /** Parses a body. An integer that would be rounded is read as infinity, which fits no shape. */
-function readBody({ text, isExact }: Decoded): Body {
-  if (!isExact) return { shown: text };
+function readBody(text: string): Body {
   try {
     const json: unknown = JSON.parse(text);
     if (!LONG_INTEGER.test(text)) return { json, shown: json };
@@ -43,6 +42,11 @@ function readBody({ text, isExact }: Decoded): Body {
   } catch {
     return { shown: text };
   }
+}
+
+/** A success must be UTF-8, or its value would be another. A failure's code is worth having anyway. */
+function readDecoded({ text, isExact }: Decoded, isSuccess: boolean): Body {
+  return isExact || !isSuccess ? readBody(text) : { shown: text };
 }
 
 function accepts(shape: Shape | z.ZodType, value: unknown): boolean {
@@ -135,13 +139,10 @@ export function normalizeClientErrorBody<const Errors extends DomainErrors = nev
   body: unknown,
   options: { domainErrors?: Errors; responseHeaders?: Headers } = {},
 ): CommonFailure | DomainFailure<Errors> {
-  const read =
-    typeof body === "string"
-      ? readBody({ text: body, isExact: true })
-      : { json: body, shown: body };
+  const read = typeof body === "string" ? readBody(body) : { json: body, shown: body };
   const known = knownFailure(status, read, options.domainErrors ?? {});
   return (known ?? unknownFailure(read, options.responseHeaders)) as CommonFailure;
 }
 
-export { accepts, knownFailure, readBody, readEnvelope, unknownFailure };
+export { accepts, knownFailure, readBody, readDecoded, readEnvelope, unknownFailure };
 export type { Body, ErrorSpecs, Failure };

@@ -3,7 +3,7 @@ import { EventReader } from "./events.js";
 import type { SentEvent } from "./events.js";
 import { Exchange } from "./exchange.js";
 import type { AnyOutcome, CallArguments, Route } from "./exchange.js";
-import { accepts, readBody, readEnvelope, unknownFailure } from "./reply.js";
+import { accepts, readDecoded, readEnvelope, unknownFailure } from "./reply.js";
 import { isObject } from "./shape.js";
 
 /** An event, with the id from which to resume after it, or else the result that ends the stream. */
@@ -68,7 +68,7 @@ function readStep(
   response: Response,
   { name, data, id }: SentEvent,
 ): StreamStep<unknown, never> | AnyOutcome {
-  const body = readBody(data);
+  const body = readDecoded(data, name !== "failure");
   const { json } = body;
   if (name === "message" && accepts(route.events ?? "unknown", json)) {
     return { done: false, event: json, ...(id !== "" && { id }) };

@@ -1084,10 +1084,10 @@ class Exchange {
     // The `fetch` of React Native, for one, has no streams.
     if (typeof response.body?.getReader !== "function") {
       const text = await response.text();
-      return text.length > this.replyLimit ? undefined : readBody({ text, isExact: true });
+      return text.length > this.replyLimit ? undefined : readBody(text);
     }
     const chunks = await this.line.readAll(response, this.replyLimit);
-    return chunks && readBody(decode(chunks));
+    return chunks && readDecoded(decode(chunks), response.ok);
   }
 
   succeeded(value: unknown): AnyOutcome {
@@ -1462,8 +1462,7 @@ const LONG_INTEGER = /(?:^|[\s:,[-])\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d\d/;
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|\d[\d.eE+-]*/g;
 
 /** Parses a body. An integer that would be rounded is read as infinity, which fits no shape. */
-function readBody({ text, isExact }: Decoded): Body {
-  if (!isExact) return { shown: text };
+function readBody(text: string): Body {
   try {
     const json: unknown = JSON.parse(text);
     if (!LONG_INTEGER.test(text)) return { json, shown: json };
@@ -1474,6 +1473,11 @@ function readBody({ text, isExact }: Decoded): Body {
   } catch {
     return { shown: text };
   }
+}
+
+/** A success must be UTF-8, or its value would be another. A failure's code is worth having anyway. */
+function readDecoded({ text, isExact }: Decoded, isSuccess: boolean): Body {
+  return isExact || !isSuccess ? readBody(text) : { shown: text };
 }
 
 function accepts(shape: Shape | z.ZodType, value: unknown): boolean {
@@ -1566,10 +1570,7 @@ export function normalizeClientErrorBody<const Errors extends DomainErrors = nev
   body: unknown,
   options: { domainErrors?: Errors; responseHeaders?: Headers } = {},
 ): CommonFailure | DomainFailure<Errors> {
-  const read =
-    typeof body === "string"
-      ? readBody({ text: body, isExact: true })
-      : { json: body, shown: body };
+  const read = typeof body === "string" ? readBody(body) : { json: body, shown: body };
   const known = knownFailure(status, read, options.domainErrors ?? {});
   return (known ?? unknownFailure(read, options.responseHeaders)) as CommonFailure;
 }
@@ -1949,7 +1950,7 @@ function readStep(
   response: Response,
   { name, data, id }: SentEvent,
 ): StreamStep<unknown, never> | AnyOutcome {
-  const body = readBody(data);
+  const body = readDecoded(data, name !== "failure");
   const { json } = body;
   if (name === "message" && accepts(route.events ?? "unknown", json)) {
     return { done: false, event: json, ...(id !== "" && { id }) };
