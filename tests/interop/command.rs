@@ -31,6 +31,13 @@ types! {
     #[serde(rename_all = "snake_case")]
     pub enum MoreColours { Red, DeepBlue, Green }
 
+    #[derive(PartialEq, Eq, PartialOrd, Ord)]
+    #[serde(rename_all = "snake_case")]
+    pub enum DocumentedColour {
+        /// With this comment, schemars writes a map by these keys as one by any string.
+        Red,
+    }
+
     pub struct Point3 { x: i32, y: i32, z: i32 }
     pub struct MaybePoint3 { x: i32, y: i32, z: Option<i32> }
     pub struct WidePoint { x: i64, y: i64 }
@@ -78,15 +85,20 @@ versions! {
     pair: (u8, u8), triple: (u8, u8, u8), decimals: Vec<Option<Decimal>>, texts: Vec<Option<String>>,
     colour: Colour, colours: MoreColours, bytext: BTreeMap<String, u8>, bycount: BTreeMap<u32, u8>,
     bysigned: BTreeMap<i64, u8>, bycolour: BTreeMap<Colour, u8>, bycolours: BTreeMap<MoreColours, u8>,
+    bydocumented: BTreeMap<DocumentedColour, u8>, byid: BTreeMap<Uuid, u8>,
     point: Point, point3: Point3, maybe3: MaybePoint3, wide: WidePoint, open: Open, thread: Thread,
     external: External, internal: Internal, later: LaterInternal, adjacent: Adjacent,
     untagged: Untagged, either: NumberOrText, anything: Value,
 }
 
+/// The document has the keys of these maps only where they are inputs, as `docs/cli.md` says.
+const KEYS_UNSTATED: [&str; 2] = ["bydocumented", "byid"];
+
 /// What each type writes for those of many seeded values that it reads.
 async fn written(app: &Router, document: &Value) -> BTreeMap<&'static str, Vec<Value>> {
     let edges = json!([0, -1, 1e300, "1.5", "-7", "x", "green", { "-1": 1 }, { "green": 1 }]);
     let mut pool = edges.as_array().unwrap().clone();
+    pool.extend([json!({ "red": 1 }), json!({ Uuid::nil().to_string(): 1 })]);
     let mut rng = Rng::with_seed(11);
     for name in readers().keys() {
         let mut schema = json!({ "anyOf": [document["routes"][name]["input"]] });
@@ -151,7 +163,7 @@ async fn whenever_an_old_client_fails_on_a_new_server_the_diff_said_breaking() {
     let (mut missed, mut safe) = (Vec::new(), 0);
     for (old, reads) in readers() {
         for new in readers().into_keys() {
-            if !breaking.contains(&format!("{old}>{new} output")) {
+            if !KEYS_UNSTATED.contains(&old) && !breaking.contains(&format!("{old}>{new} output")) {
                 safe += 1;
                 let unread = written[new].iter().find(|value| !reads(value));
                 missed.extend(unread.map(|value| format!("output from {old} to {new}: {value}")));

@@ -131,3 +131,16 @@ export function mutate(random: Random, text: string): string {
   const put = random.pick(["", ...Array.from('0012369aefgTZ.:-+@/[]%#?" \\_é\n')]);
   return text.slice(0, at) + put + text.slice(at + random.below(2));
 }
+
+/** A copy of a JSON value, with one place in it changed or left out. */
+export function damage(random: Random, value: unknown): unknown {
+  if (typeof value === "string" && !random.oneIn(5)) return mutate(random, value);
+  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  if (entries.length === 0 || random.oneIn(12)) return random.pick(JUNK);
+  const [chosen] = random.pick(entries);
+  const changed = entries.flatMap(([key, item]): [string, unknown][] => {
+    if (key !== chosen) return [[key, item]];
+    return random.oneIn(8) ? [] : [[key, damage(random, item)]];
+  });
+  return Array.isArray(value) ? changed.map(([, item]) => item) : Object.fromEntries(changed);
+}
