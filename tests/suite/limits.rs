@@ -22,6 +22,7 @@ crate::inputs! {
     route rows(Vec<Row>);
     route points(BTreeSet<Point>);
     route any(Json);
+    route open(Open);
     route tower(Box<T20>);
 
     types {
@@ -40,6 +41,8 @@ crate::inputs! {
         pub struct Point { x: u64, y: u64 }
         #[serde(untagged)]
         pub enum Json { Number(u8), List(Vec<Json>), Object(BTreeMap<String, Json>) }
+        pub struct Open { id: u8, #[serde(flatten)] rest: BTreeMap<String, std::num::NonZeroU8>, #[serde(flatten)] last: Last }
+        pub struct Last { #[serde(deserialize_with = "never")] #[schemars(with = "u8")] last: () }
         pub struct Nick(String);
         pub struct T0 { #[schemars(length(max = 1))] nick: Nick }
     }
@@ -105,6 +108,17 @@ async fn an_enum_that_serde_would_copy_at_each_level_is_refused_by_count() {
         let arrived = check("any", nested(depth, items)).await;
         assert_eq!(arrived.as_str().unwrap().matches("Number(1)").count(), items + 1);
     }
+}
+
+fn never<'de, D: serde::Deserializer<'de>>(_: D) -> Result<(), D::Error> {
+    Err(serde::de::Error::custom("is never right"))
+}
+
+#[tokio::test]
+async fn the_search_for_a_refusal_among_very_many_keys_gives_up() {
+    let keys: String = (0..150_000).map(|index| format!(r#""k{index}":1,"#)).collect();
+    let errors = check("open", format!(r#"{{{keys}"last":1,"id":1}}"#)).await;
+    assert_eq!(errors, json!({ "root": "is never right" }));
 }
 
 #[tokio::test]

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use axum::body::Bytes;
-use callspec::{Options, Spec, group};
+use callspec::{Options, Spec, group, route};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -74,7 +74,8 @@ fn list(size: usize, depth: usize, item: impl Fn(u64) -> String) -> String {
 }
 
 fn workloads(size: usize) -> [Workload; 6] {
-    let workload = |name, path, body: String, status| Workload { name, path, body: Bytes::from(body), status };
+    let workload =
+        |name, path, body: String, status| Workload { name, path, body: Bytes::from(body), status };
     let row = |id: &'static str| move |_| format!(r#"{{"id":{id},"a":1,"b":2,"c":3,"d":4,"e":5}}"#);
     let point = |index| format!(r#"{{"x":{0},"y":{0}}}"#, (1 << 63) + index);
     let chain = format!("{}null{}", r#"{"inner":"#.repeat(100), r#","z":1}"#.repeat(100));
@@ -82,7 +83,12 @@ fn workloads(size: usize) -> [Workload; 6] {
         workload("wide rows, first variant", "/v1/rows", list(size, 1, row("1")), 200),
         workload("wide rows, second variant", "/v1/rows", list(size, 1, row(r#""a""#)), 200),
         workload("a set of points above 2^63", "/v1/points", list(size, 1, point), 200),
-        workload("variants that share a field, padded", "/v1/chain", chain + &" ".repeat(size), 400),
+        workload(
+            "variants that share a field, padded",
+            "/v1/chain",
+            chain + &" ".repeat(size),
+            400,
+        ),
         workload("a JSON-like enum, 2 deep", "/v1/json", list(size, 2, |_| "1".into()), 200),
         workload("a JSON-like enum, 120 deep", "/v1/json", list(size, 120, |_| "1".into()), 400),
     ]

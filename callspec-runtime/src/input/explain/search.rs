@@ -87,16 +87,21 @@ impl<'a> Search<'a> {
     /// What serde says to the value at hand with only these children. `None` if it takes them, or if
     /// the search is over. The steps start at that value.
     fn piece(&mut self, node: &Node<'_>, children: &[Child<'_>]) -> Option<Refusal> {
-        if self.bytes_left == 0 || self.findings.is_full() {
+        if self.is_over() {
             return None;
         }
         let mut text = self.before.clone();
         self.findings.write_part(node, children.iter().cloned(), &mut text);
         text.extend(self.after.iter().rev());
-        self.bytes_left = self.bytes_left.saturating_sub(text.len());
+        // Finding the tags takes a look at every member, however few are in the piece.
+        self.bytes_left = self.bytes_left.saturating_sub(text.len() + node.members().len());
         let mut refusal = (self.read)(&text).err()?;
         refusal.steps.drain(..self.path.len().min(refusal.steps.len()));
         Some(refusal)
+    }
+
+    fn is_over(&self) -> bool {
+        self.bytes_left == 0 || self.findings.is_full()
     }
 
     fn is_divisible(&self, node: &Node<'_>) -> bool {
@@ -177,6 +182,9 @@ impl<'a> Search<'a> {
         loop {
             let waiting = members.len();
             members.retain(|(step, child)| {
+                if self.is_over() {
+                    return false;
+                }
                 let twice = [(step.clone(), *child), (step.clone(), &AGAIN)];
                 let piece: Vec<_> = twice.into_iter().chain(before.iter().cloned()).collect();
                 match self.piece(node, &piece).map(|refusal| refusal.cause) {

@@ -20,8 +20,9 @@ impl<'a> Walk<'a> {
         let mut candidates = all.clone();
         candidates.retain(|(schema, _)| admits(&schema.kind, node));
         // An `Option` says what its type says.
-        let only = all.iter().filter(|(schema, _)| schema.kind != Kind::Null).map(|(_, it)| *it);
-        let label = only.reduce(|first, _| first).unwrap_or(label);
+        let mut somes = all.iter().filter(|(schema, _)| schema.kind != Kind::Null);
+        let first = somes.next().map_or(label, |(_, first)| *first);
+        let label = if somes.all(|(_, other)| *other == first) { first } else { label };
 
         let literal = |(schema, _): &Candidate<'a>| match &schema.kind {
             Kind::Literal(literal) => Some(literal),

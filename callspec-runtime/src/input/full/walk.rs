@@ -21,7 +21,7 @@ pub(super) struct Walk<'a> {
 }
 
 /// What the schemas on the way to a plain one have said about the value.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Label<'a> {
     /// `x-message`, of the field or else of its type.
     message: Option<&'a str>,

@@ -129,13 +129,15 @@ impl<'a> Probe<'a> {
                     );
                 }
             }
-            Kind::Any => {
-                if site.offer(self.read, "1").expected().any(|it| it == "any valid JSON value") {
-                    self.unbufferable(&site, "a `RawValue`", "a `serde_json::Value`");
-                }
+            Kind::Any if self.is_buffered_raw_value(&site) => {
+                self.unbufferable(&site, "a `RawValue`", "a `serde_json::Value`");
             }
             _ => {}
         }
+    }
+
+    fn is_buffered_raw_value(&self, site: &Site) -> bool {
+        site.offer(self.read, "1").expected().any(|it| it == "any valid JSON value")
     }
 
     fn unbufferable(&mut self, site: &Site, what: &str, instead: &str) {
