@@ -10,7 +10,6 @@ const env = {
   PATH: [...folders, process.env.PATH].join(delimiter),
   REDOCLY_SUPPRESS_UPDATE_NOTICE: "true",
   REDOCLY_TELEMETRY: "off",
-  SCHEMATHESIS_HOOKS: join(import.meta.dirname, "hooks.py"),
 };
 
 /** Fails the test with the tool's output, unless it succeeds. */

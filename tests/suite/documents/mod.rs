@@ -2,6 +2,7 @@
 
 mod explorer;
 mod generators;
+mod growth;
 mod parts;
 mod prefilled;
 mod written;

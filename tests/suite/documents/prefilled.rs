@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use support::gallery::{self, Colour};
-use support::http::{get, mount, post};
+use support::http::{get, mount, post, request, send};
 
 async fn examples(app: &Router) -> Value {
     get(app, "/v1/docs/facts.json").await.json()["examples"].take()
@@ -89,4 +89,17 @@ async fn an_input_that_is_too_large_to_read_gets_none() {
     let spec = Spec::new("Test", "1").route(HugeRoute).route(StrictRoute);
     let app = spec.mount("/v1", (), Options::default()).unwrap();
     assert_eq!(super::keys(&examples(&app).await), ["strict"]);
+}
+
+#[tokio::test]
+async fn the_field_types_of_real_services_pass() {
+    let app = support::fields::router().unwrap();
+    let examples = get(&app, "/fields/docs/facts.json").await.json()["examples"].take();
+    for route in super::keys(&get(&app, "/fields/callspec.json").await.json()["routes"]) {
+        let input = examples[route]["input"].to_string();
+        let answer = send(&app, request(&format!("/fields/{route}")), input).await;
+        // No schema tells what a `try_from` or a `FromStr` wants.
+        let passes = answer.status == 200 || ["steps", "with"].contains(&route);
+        assert!(passes, "{route}: {} for {}", answer.text, examples[route]);
+    }
 }

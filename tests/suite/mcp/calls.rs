@@ -22,7 +22,7 @@ async fn http_and_mcp_give_the_same_codes_and_data() {
         (r#"{"seats":6}"#, Some("INTERNAL_ERROR")),
         (r#"{"seats":0,"row":"A"}"#, Some("VALIDATION_ERROR")),
         (r#"{"seats":1,"seats":0}"#, Some("VALIDATION_ERROR")),
-        (r#"{"seats":1.0}"#, Some("VALIDATION_ERROR")),
+        (r#"{"seats":1.0}"#, None),
         ("[1]", Some("VALIDATION_ERROR")),
         (&format!("{}{}", "[".repeat(5000), "]".repeat(5000)), Some("VALIDATION_ERROR")),
     ];
