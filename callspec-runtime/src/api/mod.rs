@@ -149,18 +149,24 @@ impl Api {
 
 /// Routes share types, and each is generated once.
 #[derive(Default)]
-struct Schemas(HashMap<(usize, Direction), Result<Arc<TypeSchema>, String>>);
+struct Schemas {
+    by_source: HashMap<(usize, Direction), Result<Arc<TypeSchema>, String>>,
+    definitions: HashSet<Arc<serde_json::Value>>,
+}
 
 impl Schemas {
     fn of(&mut self, source: SchemaFn, direction: Direction) -> Result<Arc<TypeSchema>, String> {
         // Two functions share an address only if they do the same.
-        let generate = || TypeSchema::of(source, direction).map(Arc::new);
-        self.0.entry((source as usize, direction)).or_insert_with(generate).clone()
+        let generate = || Ok(TypeSchema::of(source, direction)?.shared(&mut self.definitions));
+        self.by_source.entry((source as usize, direction)).or_insert_with(generate).clone()
     }
 
     fn input(&mut self, input: InputType) -> Result<Arc<TypeSchema>, String> {
-        let generate = || TypeSchema::of_input(input).map(Arc::new);
-        self.0.entry((input.schema as usize, Direction::Input)).or_insert_with(generate).clone()
+        let generate = || Ok(TypeSchema::of_input(input)?.shared(&mut self.definitions));
+        self.by_source
+            .entry((input.schema as usize, Direction::Input))
+            .or_insert_with(generate)
+            .clone()
     }
 
     fn error(&mut self, def: &'static ErrorCode) -> Result<ApiError, String> {

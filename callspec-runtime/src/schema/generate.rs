@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use percent_encoding::percent_decode_str;
 use schemars::generate::SchemaSettings;
@@ -55,7 +55,7 @@ pub(super) fn inlined_but_for(ids: Vec<String>, source: SchemaFn) -> (Value, Def
     NEST.set((ids, Some(source)));
     let mut generator = settings(Direction::Input, true).into_generator();
     let root = generator.subschema_for::<StandIn>().to_value();
-    (root, generator.take_definitions(false).into_iter().collect())
+    (root, take_definitions(&mut generator))
 }
 
 /// The key of the definition that schemars means by a `$ref`.
@@ -70,7 +70,7 @@ pub(super) fn with_references(
 ) -> Result<TypeSchema, String> {
     let mut generator = settings(direction, false).into_generator();
     let root = source(&mut generator).to_value();
-    let defs: Defs = generator.take_definitions(false).into_iter().collect();
+    let defs: Defs = take_definitions(&mut generator);
     let (origins, habits) = (origins(&mut generator, &defs)?, Habits::default());
     let mut schema = TypeSchema { direction, root, defs, habits, origins, forms: OnceLock::new() };
 
@@ -101,10 +101,10 @@ pub(super) fn with_references(
 
 /// Whether a definition leads to itself while it still describes the same JSON value.
 fn is_itself(key: &str, defs: &Defs) -> bool {
-    let (mut seen, mut pending) = (BTreeSet::new(), vec![&defs[key]]);
+    let (mut seen, mut pending) = (BTreeSet::new(), vec![&*defs[key]]);
     while let Some(schema) = pending.pop() {
         pending.extend(tree::COMBINATORS.iter().flat_map(|keyword| tree::list(schema, keyword)));
-        pending.extend(tree::reference(schema).filter(|it| seen.insert(*it)).map(|it| &defs[it]));
+        pending.extend(tree::reference(schema).filter(|it| seen.insert(*it)).map(|it| &*defs[it]));
     }
     seen.contains(key)
 }
@@ -144,4 +144,8 @@ fn origins(
         Origin { name: name.unwrap_or(key).clone(), id: id.to_owned() }
     };
     Ok(defs.keys().map(|key| (key.clone(), origin(key))).collect())
+}
+
+fn take_definitions(generator: &mut SchemaGenerator) -> Defs {
+    generator.take_definitions(false).into_iter().map(|(key, def)| (key, Arc::new(def))).collect()
 }

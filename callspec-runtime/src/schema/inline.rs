@@ -19,8 +19,9 @@ impl TypeSchema {
             self.recursive()
         } else {
             let is_root = |key: &&String| tree::reference(&self.root) == Some(key);
-            let is_held =
-                |key: &&String| self.defs.values().flat_map(tree::references).any(|it| it == *key);
+            let is_held = |key: &&String| {
+                self.defs.values().flat_map(|def| tree::references(def)).any(|it| it == *key)
+            };
             self.defs
                 .keys()
                 .filter(|key| !is_root(key) || is_held(key))
@@ -71,7 +72,7 @@ struct Inliner<'a> {
 
 impl Inliner<'_> {
     fn definition(&self, key: &str) -> Value {
-        let mut def = self.schema.defs[key].clone();
+        let mut def = Value::clone(&self.schema.defs[key]);
         self.expand(&mut def, false);
         tree::as_object(&mut def)
             .insert("title".to_owned(), self.names.title(self.schema, key).into());

@@ -19,7 +19,7 @@ const KEYWORDS: [(&[&str], &[&str]); 4] = [
 
 pub(super) fn check(schema: &TypeSchema) -> Result<(), String> {
     let mut problem = None;
-    let parts = schema.defs.iter().map(|(name, def)| (format!("`{name}`"), def));
+    let parts = schema.defs.iter().map(|(name, def)| (format!("`{name}`"), &**def));
     for (place, part) in parts.chain([("it".to_owned(), &schema.root)]) {
         // An object comes before its fields, so a field's name is known first.
         tree::each(part, &mut |object| {

@@ -27,8 +27,8 @@ pub(crate) mod tree;
 mod typed;
 mod untagged;
 
-use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Arc, OnceLock};
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::DeserializeOwned;
@@ -87,7 +87,7 @@ pub(crate) struct TypeSchema {
     forms: OnceLock<BTreeMap<String, names::Form>>,
 }
 
-type Defs = BTreeMap<String, Value>;
+type Defs = BTreeMap<String, Arc<Value>>;
 
 /// The Rust type behind a definition.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -129,12 +129,24 @@ impl TypeSchema {
         Ok(schema)
     }
 
+    /// Holds each definition that is in `pool` already from there, and adds the others. A type that
+    /// a hundred routes lead to then takes its memory once.
+    pub(crate) fn shared(mut self, pool: &mut HashSet<Arc<Value>>) -> Arc<Self> {
+        for def in self.defs.values_mut() {
+            match pool.get(def) {
+                Some(known) => *def = Arc::clone(known),
+                None => drop(pool.insert(Arc::clone(def))),
+            }
+        }
+        Arc::new(self)
+    }
+
     fn parts(&self) -> impl Iterator<Item = &Value> {
-        std::iter::once(&self.root).chain(self.defs.values())
+        std::iter::once(&self.root).chain(self.defs.values().map(Arc::as_ref))
     }
 
     fn parts_mut(&mut self) -> impl Iterator<Item = &mut Value> {
-        std::iter::once(&mut self.root).chain(self.defs.values_mut())
+        std::iter::once(&mut self.root).chain(self.defs.values_mut().map(Arc::make_mut))
     }
 }
 

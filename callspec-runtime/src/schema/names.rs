@@ -4,6 +4,7 @@
 //! its type arguments (`BatchInvoice`), then its modules (`BillingStatus`), and at last a number.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use heck::ToUpperCamelCase;
 use serde_json::Value;
@@ -74,8 +75,8 @@ impl Names {
 
 impl TypeSchema {
     fn form(&self, key: &str) -> &Form {
-        let form = |(key, def): (&String, &Value)| {
-            let mut content = def.clone();
+        let form = |(key, def): (&String, &Arc<Value>)| {
+            let mut content = Value::clone(def);
             tree::rewrite_references(&mut content, |key| self.origins[key].id.clone());
             content.sort_all_objects();
             let (origin, content) = (self.origins[key].clone(), content.to_string());

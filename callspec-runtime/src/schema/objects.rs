@@ -65,8 +65,10 @@ fn alternatives(schema: &Value, defs: &Defs, exclusive: &mut bool) -> Result<Vec
     own.retain(|keyword, _| keyword != "$ref" && !tree::COMBINATORS.contains(&keyword.as_str()));
 
     let mut factors: Vec<Vec<Object>> = vec![as_objects(own)];
-    for part in
-        tree::reference(schema).map(|key| &defs[key]).into_iter().chain(tree::list(schema, "allOf"))
+    for part in tree::reference(schema)
+        .map(|key| &*defs[key])
+        .into_iter()
+        .chain(tree::list(schema, "allOf"))
     {
         factors.push(alternatives(part, defs, exclusive)?);
     }

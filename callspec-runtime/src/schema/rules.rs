@@ -14,9 +14,10 @@ const RULES: [&str; 8] =
     ["minLength", "maxLength", "pattern", "format", "minItems", "maxItems", "minimum", "maximum"];
 
 pub(super) fn restore(schema: &mut TypeSchema, source: SchemaFn) {
-    let takes_rules =
-        |def| ["string", "array", "integer", "number"].iter().any(|name| tree::has_type(def, name));
-    if !schema.defs.values().any(takes_rules) {
+    let takes_rules = |def: &Value| {
+        ["string", "array", "integer", "number"].iter().any(|name| tree::has_type(def, name))
+    };
+    if !schema.defs.values().any(|def| takes_rules(def)) {
         return;
     }
     // Only a type that holds one other at most is inlined, so the result does not multiply.
@@ -78,7 +79,8 @@ impl Walk<'_> {
     /// `schema`, and all that it stands for through `$ref` and `Option`.
     fn layers<'a>(&'a self, schema: &'a Value) -> impl Iterator<Item = &'a Value> {
         std::iter::successors(Some(schema), |schema| {
-            tree::without_null(schema).or_else(|| self.original.get(tree::reference(schema)?))
+            tree::without_null(schema)
+                .or_else(|| Some(&**self.original.get(tree::reference(schema)?)?))
         })
     }
 
@@ -91,11 +93,11 @@ impl Walk<'_> {
         if let Some(key) = tree::reference(schema)
             && self.seen.insert(key.to_owned())
         {
-            let mut def = self.original[key].clone();
+            let mut def = Value::clone(&self.original[key]);
             let (defs, target) =
                 (self.inlined_defs, tree::reference(inlined).map(generate::key_of));
-            self.descend(&mut def, target.and_then(|key| defs.get(&key)).unwrap_or(inlined));
-            self.defs.insert(key.to_owned(), def);
+            self.descend(&mut def, target.and_then(|key| defs.get(&key)).map_or(inlined, |it| it));
+            self.defs.insert(key.to_owned(), def.into());
         }
         for (keyword, value) in schema.as_object_mut().into_iter().flatten() {
             let inlined = &inlined[keyword];

@@ -143,7 +143,7 @@ pub(super) fn reachable(schema: &Value, defs: &Defs) -> BTreeSet<String> {
     let mut queue = references(schema);
     while let Some(key) = queue.pop() {
         if seen.insert(key.to_owned()) {
-            queue.extend(defs.get(key).map(references).unwrap_or_default());
+            queue.extend(defs.get(key).map(|def| references(def)).unwrap_or_default());
         }
     }
     seen
