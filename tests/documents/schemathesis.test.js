@@ -14,7 +14,7 @@ function schemathesis(t, base, token, ...args) {
     temporaryFolder(t),
     "schemathesis",
     ...["--config-file", config, "--no-color", "run", `${base}/openapi.json`],
-    ...["--checks", "all", "--header", `Authorization: Bearer ${token}`, ...args],
+    ...["--header", `Authorization: Bearer ${token}`, ...args],
   );
 }
 

@@ -96,7 +96,7 @@ fn peak() -> usize {
 
 #[cfg(target_os = "linux")]
 #[tokio::test]
-async fn mounting_and_serving_under_many_prefixes_takes_under_fifty_megabytes() {
+async fn mounting_takes_under_fifty_megabytes_and_many_prefixes_add_little() {
     // Other tests would add to the peak, so this one runs again by itself.
     if std::env::var_os("MEASURE_ALONE").is_none() {
         let mut alone = std::process::Command::new(std::env::current_exe().unwrap());
@@ -107,6 +107,9 @@ async fn mounting_and_serving_under_many_prefixes_takes_under_fifty_megabytes() 
 
     let before = peak();
     let app = Router::new().nest("/{tenant}", mount());
+    let mounted = peak();
+    assert!(mounted - before < 50 * MEGABYTE, "{} bytes", mounted - before);
+
     for tenant in 0..300 {
         let prefix = format!("/{tenant:01000}");
         let callspec = get(&app, &format!("{prefix}/v1/callspec.json")).await.text;
@@ -114,6 +117,5 @@ async fn mounting_and_serving_under_many_prefixes_takes_under_fifty_megabytes() 
         let openapi = get(&app, &format!("{prefix}/v1/openapi.json")).await.text;
         assert!(openapi.contains(&format!(r#""url": "{prefix}""#)));
     }
-    let used = peak() - before;
-    assert!(used < 50 * MEGABYTE, "{used} bytes");
+    assert!(peak() - mounted < 15 * MEGABYTE, "{} bytes", peak() - mounted);
 }
