@@ -12,7 +12,7 @@ use tower::{Layer, Service};
 
 use super::response::{Code, Unsettled, to_response};
 use crate::failure::Internal;
-use crate::pipeline::{Link, Observation, Settings, poll_catching};
+use crate::pipeline::{Attended, Link, Observation, Settings, poll_catching};
 
 /// The layer that [`Options::layer`](crate::Options::layer) makes.
 #[derive(Clone, Debug)]
@@ -72,7 +72,11 @@ where
                 Err(panic) => Ok(watch.finish(Response::default(), Some(panic))),
             }
         });
-        Box::pin(Protected { stack: Some(stack), link })
+        Box::pin(Protected {
+            stack: Some(stack),
+            link,
+            _attended: Attended::new(&self.settings.lifecycle),
+        })
     }
 }
 
@@ -80,6 +84,8 @@ where
 struct Protected<F: Future + Send + 'static> {
     stack: Option<Pin<Box<F>>>,
     link: Arc<Link>,
+    /// So that a shutdown waits for plain handlers too.
+    _attended: Attended,
 }
 
 impl<E, F: Future<Output = Result<Response, E>> + Send> Future for Protected<F> {

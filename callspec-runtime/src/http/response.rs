@@ -51,7 +51,11 @@ pub(crate) fn challenge(response: &mut Response, schemes: &[Scheme]) {
         Some(_) => r#"ApiKey realm="api""#,
         None => return,
     };
-    response.headers_mut().insert(WWW_AUTHENTICATE, HeaderValue::from_static(challenge));
+    if let Some(usual) =
+        response.headers_mut().get_mut(WWW_AUTHENTICATE).filter(|it| **it == BEARER)
+    {
+        *usual = HeaderValue::from_static(challenge);
+    }
 }
 
 /// Tells the layer which code a plain handler's response carries.

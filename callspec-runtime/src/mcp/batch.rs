@@ -1,7 +1,5 @@
 //! Several messages in one request, which revision 2025-03-26 allows.
 
-use std::sync::Arc;
-
 use axum::body::to_bytes;
 use axum::response::Response;
 use bytes::Bytes;
@@ -23,10 +21,7 @@ impl Server {
         body: &Bytes,
         batch: Vec<&RawValue>,
     ) -> Response {
-        // Through the link, a call that times out would answer for the whole request.
-        if let Some(link) = request.extensions.remove::<Arc<Link>>() {
-            link.take_over();
-        }
+        Link::share_in_batch(&mut request);
         let (mut responses, mut headers) = (Vec::new(), HeaderMap::new());
         let mut company = Company::BeforeAnyCall;
         for text in batch {

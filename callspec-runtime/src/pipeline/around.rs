@@ -13,11 +13,12 @@ use http::header::SET_COOKIE;
 use http::request::Parts;
 use http::{HeaderMap, StatusCode};
 
-use super::edge::caught;
-use super::kinds::{Ending, OpenFile, ResponseHeaders};
+use super::attendance::{Departure, gives_up};
+use super::edge::{caught, with_unheeded_fault};
+use super::kinds::{Channel, Ending, OpenFile, ResponseHeaders};
 use super::resolver::{Product, Waiting};
 use super::{CallInfo, Endpoint, Stop, Surface};
-use crate::failure::{DeclaredOn, Envelope, FailureEnum, Internal, err};
+use crate::failure::{DeclaredOn, Envelope, FailureEnum, Internal};
 use crate::route::user_in;
 use crate::text;
 
@@ -97,8 +98,8 @@ pub(super) struct Scene {
     pub(super) info: CallInfo,
     pub(super) json: Bytes,
     pub(super) headers: ResponseHeaders,
-    /// Tells the resolver of a `cancellable` route that its caller has gone.
-    pub(super) is_cancelled: AtomicBool,
+    pub(super) channel: Option<Arc<Channel>>,
+    pub(super) is_caller_gone: AtomicBool,
 }
 
 /// A call that has been admitted, as a [wrapper](Around) sees it.
@@ -161,6 +162,7 @@ impl<'a> Call<'a> {
             }
             None => caught(pin!(scene.resolve(resolver))).await,
         };
+        let reply = with_unheeded_fault(reply, Some(&scene.headers), scene.channel.as_deref());
         let mut reply = reply.unwrap_or_else(|stop| {
             let Endpoint { def, settings, .. } = &*scene.endpoint;
             Reply::new(
@@ -168,6 +170,8 @@ impl<'a> Call<'a> {
                 stop.settle(|error| settings.settle(error, &scene.info, def.errors)),
             )
         });
+        reply.is_cancelled = scene.is_caller_gone.load(Ordering::Relaxed)
+            && gives_up(&reply.envelope, scene.endpoint.def);
         // A kept reply may go to another caller, who must not get this one's session.
         scene.headers.copy_to(&mut reply.headers);
         reply.headers.remove(SET_COOKIE);
@@ -177,16 +181,29 @@ impl<'a> Call<'a> {
 
 impl Scene {
     async fn resolve(&self, resolver: Box<dyn Waiting>) -> Result<Reply, Stop> {
-        let (route, mut resolver) = (self.endpoint.def.name, resolver.start());
-        let product = poll_fn(|cx| {
-            if self.is_cancelled.load(Ordering::Relaxed) {
-                let gone = err::service_unavailable().message("the caller has gone");
-                return Poll::Ready(Err(Stop::new(&gone)));
+        let Endpoint { def, settings, .. } = &*self.endpoint;
+        let mut resolver = resolver.start();
+        let product = poll_fn(|cx| resolver.as_mut().poll_product(cx));
+        let product = self.unless_gone(def.cancellable, product).await?;
+        let is_download = matches!(product, Product::Download(_));
+        let ending = Ending::of(self.info.request(), settings);
+        self.unless_gone(is_download, Reply::of(def.name, product, ending)).await
+    }
+
+    /// Stops a step that `is_needless` once the caller has gone.
+    async fn unless_gone<T>(
+        &self,
+        is_needless: bool,
+        step: impl Future<Output = Result<T, Stop>>,
+    ) -> Result<T, Stop> {
+        let mut step = pin!(step);
+        poll_fn(|cx| {
+            if is_needless && self.is_caller_gone.load(Ordering::Relaxed) {
+                return Poll::Ready(Err(Stop::Refused(Departure::HungUp.envelope())));
             }
-            resolver.as_mut().poll_product(cx)
-        });
-        let ending = Ending::of(self.info.request(), &self.endpoint.settings);
-        Reply::of(route, product.await?, ending).await
+            step.as_mut().poll(cx)
+        })
+        .await
     }
 }
 
@@ -207,11 +224,12 @@ pub struct Reply {
     pub(super) envelope: Envelope,
     pub(super) file: Option<Box<OpenFile>>,
     pub(super) headers: HeaderMap,
+    is_cancelled: bool,
 }
 
 impl Reply {
     pub(super) fn new(route: &'static str, envelope: Envelope) -> Self {
-        Self { route, envelope, file: None, headers: HeaderMap::new() }
+        Self { route, envelope, file: None, headers: HeaderMap::new(), is_cancelled: false }
     }
 
     /// A download is read up to its first byte, so that a failure before that is an ordinary one.
@@ -243,6 +261,12 @@ impl Reply {
     /// The code of a failure, or `None` for a success.
     pub fn code(&self) -> Option<&'static str> {
         self.envelope.code
+    }
+
+    /// Whether the resolver of a stream or a `cancellable` route stopped short, as its caller had gone.
+    /// The code is `SERVICE_UNAVAILABLE` then, and such a reply is not one to keep.
+    pub fn is_cancelled(&self) -> bool {
+        self.is_cancelled
     }
 
     /// 200, or the status of the failure.

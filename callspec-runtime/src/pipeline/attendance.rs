@@ -10,7 +10,9 @@ use super::kinds::Channel;
 use super::lifecycle::{Abandoned, Attended, Stopping};
 use super::stop::builtin;
 use super::{Endpoint, Link};
+use crate::code;
 use crate::failure::{Envelope, Internal, err};
+use crate::route::RouteDef;
 
 /// Why a caller no longer waits for the end of a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +36,12 @@ impl Departure {
             Self::SentAway => "the server is stopping",
         }
     }
+}
+
+/// Whether this is how a call ends that stops short for a caller who has gone.
+pub(super) fn gives_up(envelope: &Envelope, def: &RouteDef) -> bool {
+    let can_stop_short = def.cancellable || def.events.is_some() || def.output.is_download;
+    can_stop_short && envelope.code == Some(code::SERVICE_UNAVAILABLE)
 }
 
 pub(super) struct Attendance {

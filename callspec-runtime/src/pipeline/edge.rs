@@ -8,9 +8,10 @@ use std::task::{Context, Poll};
 
 use tracing::Level;
 
-use super::kinds::Closed;
-use super::{CallInfo, Settings, Stop, builtin, random_trace_id};
-use crate::failure::{Envelope, ErrorCode, FailureEnum, Internal};
+use super::kinds::{Channel, Closed, ResponseHeaders};
+use super::{CallInfo, Reply, Settings, Stop, builtin, random_trace_id};
+use crate::code;
+use crate::failure::{Envelope, ErrorCode, Internal};
 
 /// The domain codes of a route, by the type that declares them.
 pub(super) type Declared = &'static [&'static [ErrorCode]];
@@ -19,8 +20,8 @@ impl Settings {
     /// Offers the error to `handle_unhandled`. If that has no answer, captures and logs it.
     pub(super) fn settle(&self, error: &Internal, call: &CallInfo, declared: Declared) -> Envelope {
         // A helper that returns any error may pass on that the caller has gone, which is no fault.
-        if let Some(closed @ Closed(None)) = error.downcast_ref() {
-            return builtin(closed.to_failure().fault());
+        if let Some(closed) = error.downcast_ref::<Closed>() {
+            return builtin(&closed.to_builtin());
         }
         let handled = self.handle_unhandled.as_ref().and_then(|hook| {
             let answer = || hook(error, call).and_then(|failure| failure.envelope(declared));
@@ -110,4 +111,20 @@ pub(super) fn caught<T, F: Future<Output = Result<T, Stop>> + ?Sized>(
     poll_fn(move |cx| {
         poll_catching(step.as_mut(), cx).map(|caught| caught.map_err(Stop::Failed)?)
     })
+}
+
+/// A header or an event that could not be sent fails its call, though the resolver went on as if it
+/// had been. Each is given out once, and yields to an internal error of the call's own.
+pub(super) fn with_unheeded_fault(
+    reply: Result<Reply, Stop>,
+    headers: Option<&ResponseHeaders>,
+    channel: Option<&Channel>,
+) -> Result<Reply, Stop> {
+    let has_own = match &reply {
+        Ok(reply) => reply.code() == Some(code::INTERNAL_ERROR),
+        Err(Stop::Failed(error)) => error.downcast_ref::<Closed>().is_none(),
+        Err(Stop::Refused(_)) => false,
+    };
+    let fault = headers.and_then(ResponseHeaders::take_fault).or_else(|| channel?.take_fault());
+    fault.filter(|_| !has_own).map_or(reply, |fault| Err(Stop::Failed(fault)))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use axum::body::{Body, HttpBody};
 use bytes::Bytes;
+use http::Method;
 use http::header::CONTENT_TYPE;
 use http::request::Parts;
 
@@ -169,7 +170,10 @@ impl Intake {
         if self.needs_file() {
             return Err(body::wrong_type("multipart/form-data"));
         }
-        self.refuse_other_sites(request)?;
+        // For any other method that changes things, a browser asks first.
+        if request.method == Method::POST {
+            self.refuse_other_sites(request)?;
+        }
         let nothing = Limits { bytes: 0, ..self.limits };
         let received = async { Chunks::new(&request.headers, body, nothing)?.join().await };
         received.await.map(Received::from).map_err(|_| body::wrong_type("application/json"))

@@ -48,11 +48,11 @@ impl Lifecycle {
     }
 }
 
-/// Counts a call from its first wait, before which it cannot be abandoned.
-pub(super) struct Attended(Arc<Lifecycle>);
+/// Counts a call whose caller waits for it.
+pub(crate) struct Attended(Arc<Lifecycle>);
 
 impl Attended {
-    pub(super) fn new(lifecycle: &Arc<Lifecycle>) -> Self {
+    pub(crate) fn new(lifecycle: &Arc<Lifecycle>) -> Self {
         lifecycle.attended.fetch_add(1, Ordering::SeqCst);
         Self(Arc::clone(lifecycle))
     }

@@ -20,6 +20,10 @@ pub(crate) struct Link {
     pub(super) span: Span,
     /// The header by which that span got its parent.
     pub(super) traceparent: Option<HeaderValue>,
+    /// That of a layer further out, which has more middleware to keep.
+    outer: Option<Arc<Self>>,
+    /// The calls of a batch share one response, so each needs its own span and none can respond early.
+    pub(super) is_for_batch: bool,
     state: Mutex<State>,
 }
 
@@ -35,12 +39,32 @@ struct State {
 }
 
 impl Link {
-    pub(super) fn new(span: Span, traceparent: Option<HeaderValue>) -> Self {
-        Self { span, traceparent, state: Mutex::default() }
+    pub(super) fn new(
+        span: Span,
+        traceparent: Option<HeaderValue>,
+        outer: Option<Arc<Self>>,
+    ) -> Arc<Self> {
+        outer.iter().for_each(|outer| outer.take_over());
+        Arc::new(Self { span, traceparent, outer, is_for_batch: false, state: Mutex::default() })
+    }
+
+    /// Readies a request for the several calls that will be made with copies of it.
+    #[cfg(feature = "mcp")]
+    pub(crate) fn share_in_batch(request: &mut http::request::Parts) {
+        let Some(outer) = request.extensions.remove::<Arc<Self>>() else { return };
+        outer.take_over();
+        let (span, outer, state) = (Span::none(), Some(outer), Mutex::default());
+        request.extensions.insert(Arc::new(Self {
+            span,
+            traceparent: None,
+            outer,
+            is_for_batch: true,
+            state,
+        }));
     }
 
     /// Something further in logs this request, so the layer does not.
-    pub(crate) fn take_over(&self) {
+    pub(super) fn take_over(&self) {
         lock(&self.state).is_taken_over = true;
     }
 
@@ -50,15 +74,19 @@ impl Link {
 
     pub(super) fn protect(&self, endpoint: &Arc<Endpoint>) {
         lock(&self.state).protected = Some(Arc::clone(endpoint));
+        self.outer.iter().for_each(|outer| outer.protect(endpoint));
     }
 
     /// Whether the stack now runs on a task of its own, and has no caller.
     pub(super) fn has_moved(&self) -> bool {
-        lock(&self.state).has_moved
+        lock(&self.state).has_moved || self.outer.as_ref().is_some_and(|outer| outer.has_moved())
     }
 
     /// Sends a response past the middleware, which is still waiting for the route.
     pub(super) fn respond_early(&self, response: Response) {
+        if let Some(outer) = &self.outer {
+            return outer.respond_early(response);
+        }
         let mut state = lock(&self.state);
         state.early = Some(response);
         state.layer.take().into_iter().for_each(Waker::wake);

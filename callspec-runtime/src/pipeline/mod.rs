@@ -44,6 +44,7 @@ pub use capture::{ConsoleCapture, ErrorCapture};
 pub(crate) use edge::{log_unhandled, poll_catching};
 pub(crate) use endpoint::Endpoint;
 pub(crate) use intake::{Intake, Readers, Source};
+pub(crate) use lifecycle::Attended;
 pub use lifecycle::{Stopping, drain};
 pub(crate) use link::Link;
 pub(crate) use observe::Observation;

@@ -9,7 +9,7 @@ use tracing::level_filters::{LevelFilter, STATIC_MAX_LEVEL};
 use tracing::span::Entered;
 use tracing::{Level, Span, field};
 
-use super::attendance::Departure;
+use super::attendance::{Departure, gives_up};
 use super::edge::Declared;
 use super::report::RouteLabel;
 use super::{CallInfo, CallReport, Link, Outcome, Settings, Surface, span};
@@ -89,10 +89,9 @@ impl Observation {
         let mut call = CallInfo::new(Surface::Plain, route, request);
         call.request = settings.has_error_hooks().then(|| request.clone().into());
         let mut observation = Self::begin(settings, call, None, request, None);
-        let link = Arc::new(Link::new(observation.span.clone(), observation.traceparent.clone()));
-        if let Some(outer) = request.extensions.insert(Arc::clone(&link)) {
-            outer.take_over();
-        }
+        let outer = request.extensions.remove();
+        let link = Link::new(observation.span.clone(), observation.traceparent.clone(), outer);
+        request.extensions.insert(Arc::clone(&link));
         observation.link = Some(Arc::clone(&link));
         (observation, link)
     }
@@ -111,7 +110,7 @@ impl Observation {
         let span = match &link {
             _ if !is_traced => Span::none(),
             // One request is one span, unless an MCP message names another parent than its headers.
-            Some(link) if link.traceparent == traceparent => {
+            Some(link) if !link.is_for_batch && link.traceparent == traceparent => {
                 span::name(&link.span, name);
                 link.span.clone()
             }
@@ -175,12 +174,9 @@ impl Observation {
     ) {
         let status = if envelope.code.is_none() { self.success } else { envelope.status };
         let end = End::answered(status, envelope.code);
-        // This is the failure with which a resolver gives up on a caller who has gone.
-        let gave_up = envelope.code == Some(code::SERVICE_UNAVAILABLE)
-            && (def.events.is_some() || def.cancellable);
         let end = match departure {
             None => end,
-            Some(departure) if gave_up => End::unfinished(departure),
+            Some(departure) if gives_up(envelope, def) => End::unfinished(departure),
             Some(Departure::HungUp) if end.outcome == Outcome::Success => {
                 End { outcome: Outcome::Undelivered, abandoned: true, ..end }
             }

@@ -81,13 +81,13 @@ impl Running {
                     self.work = None;
                     answer
                 }
-                Poll::Ready(Progress::CutShort(envelope)) => {
+                Poll::Ready(Progress::CutShort(answer)) => {
                     if let Some(link) = work.protecting_link() {
-                        link.respond_early(write(envelope.into()));
+                        link.respond_early(write(answer));
                         continue;
                     }
                     self.move_to_task();
-                    envelope.into()
+                    answer
                 }
                 Poll::Pending => {
                     let answer = ready!(self.poll_beginning(cx));

@@ -36,14 +36,17 @@ impl Leftover {
             return Self::Nothing;
         }
         let is_small = body.size_hint().upper().is_some_and(|length| length <= SMALL);
-        // A client that asks first is spared sending its body, since reading would tell it to.
         let asks_first = request.headers.contains_key(EXPECT);
-        let (Ok(runtime), false) = (Handle::try_current(), asks_first) else { return Self::Unsure };
-        runtime.spawn(tokio::time::timeout(MAX_TIME, async {
+        let Ok(runtime) = Handle::try_current() else { return Self::Unsure };
+        runtime.spawn(tokio::time::timeout(MAX_TIME, async move {
+            // To read before the reply is out would tell a client that asks first to send its body.
+            if asks_first {
+                tokio::time::sleep(Duration::from_millis(100)).await;
+            }
             let mut body = Limited::new(body, MAX_BYTES);
             while let Some(Ok(_)) = body.frame().await {}
         }));
-        if is_small { Self::Nothing } else { Self::Unsure }
+        if is_small && !asks_first { Self::Nothing } else { Self::Unsure }
     }
 
     pub(crate) fn announce(self, headers: &mut HeaderMap) {

@@ -14,13 +14,13 @@ use tokio::runtime::Handle;
 use super::admit::{Admitting, Applicant, Verdict};
 use super::around::{Call, Reply, Scene};
 use super::attendance::{Attendance, Departure};
-use super::edge::{catching, caught};
+use super::edge::{catching, caught, with_unheeded_fault};
 use super::kinds::{Channel, Ending, ResponseHeaders};
 use super::resolver::{Product, Resolver, Started};
 use super::unread::Leftover;
 use super::{Answer, Arrival, Content, Endpoint, Link, Observation, Source, Stop, Surface};
 use crate::code;
-use crate::failure::{Envelope, Internal, err};
+use crate::failure::{Envelope, err};
 
 pub(super) struct Work {
     stage: Stage,
@@ -45,7 +45,7 @@ pub(super) enum Progress {
     /// The call is over.
     Ended(Answer),
     /// The caller is to get this now, and the work goes on.
-    CutShort(Envelope),
+    CutShort(Answer),
 }
 
 impl Work {
@@ -96,7 +96,11 @@ impl Work {
         Poll::Ready(match ready!(self.attendance.poll_limits(&self.endpoint, cx)) {
             Ok(departure) => {
                 self.depart(departure);
-                Progress::CutShort(departure.envelope())
+                let headers = self.headers_on_top_of(HeaderMap::new());
+                Progress::CutShort(Answer {
+                    headers,
+                    content: Content::Whole(departure.envelope()),
+                })
             }
             Err(overdue) => Progress::Ended(self.finish(Err(Stop::Failed(overdue)))),
         })
@@ -125,8 +129,14 @@ impl Work {
                     }
                 }
                 Stage::Replying(replying, scene) => {
-                    if let (Some(scene), Some(_)) = (scene, self.attendance.departure()) {
-                        scene.is_cancelled.store(self.endpoint.def.cancellable, Ordering::Relaxed);
+                    match (scene, self.attendance.departure()) {
+                        (_, None) => {}
+                        (Some(scene), _) => scene.is_caller_gone.store(true, Ordering::Relaxed),
+                        // Nobody is left to read the download.
+                        (None, Some(departure)) => {
+                            drop(span);
+                            return Poll::Ready(self.finish_with(departure.envelope()));
+                        }
                     }
                     let reply = ready!(Pin::new(&mut caught(replying.as_mut())).poll(cx));
                     drop(span);
@@ -165,7 +175,8 @@ impl Work {
             info: self.observation.info().clone(),
             json,
             headers: self.headers.get_or_insert_default().clone(),
-            is_cancelled: false.into(),
+            channel: self.channel.clone(),
+            is_caller_gone: false.into(),
         });
         let shared = Arc::clone(&scene);
         let wrapped = async move { Ok(Call::new(&shared, resolver).run().await) };
@@ -190,6 +201,10 @@ impl Work {
     /// Settles a fault, reports the call, and ends its stream.
     #[inline(never)]
     fn finish(&mut self, reply: Result<Reply, Stop>) -> Answer {
+        // The reader may have gone while the resolver was being polled.
+        if self.channel.as_ref().is_some_and(|channel| channel.is_reader_gone()) {
+            self.hang_up();
+        }
         let Reply { envelope, file, headers: kept, .. } = self.settle(reply);
         let mut headers = match envelope.code {
             Some(code::INTERNAL_ERROR) => HeaderMap::new(),
@@ -213,10 +228,12 @@ impl Work {
     }
 
     fn settle(&mut self, reply: Result<Reply, Stop>) -> Reply {
-        let reply = reply.and_then(|reply| match self.unheeded_fault(&reply) {
-            Some(fault) => Err(Stop::Failed(fault)),
-            None => Ok(reply),
-        });
+        let reply = with_unheeded_fault(reply, self.headers.as_ref(), self.channel.as_deref());
+        let reply =
+            reply.and_then(|reply| match reply.file.as_ref().and_then(|file| file.fault()) {
+                Some(fault) => Err(Stop::Failed(fault)),
+                None => Ok(reply),
+            });
         reply.unwrap_or_else(|stop| {
             let Endpoint { def, settings, .. } = &*self.endpoint;
             let envelope = stop.settle(|error| {
@@ -225,15 +242,6 @@ impl Work {
             });
             Reply::new(def.name, envelope)
         })
-    }
-
-    /// A header, an event or a file that could not be sent, though the call went on as if it had been.
-    fn unheeded_fault(&self, reply: &Reply) -> Option<Internal> {
-        let in_headers = || self.headers.as_ref()?.fault();
-        let in_events = || self.channel.as_ref()?.fault();
-        let in_file = || reply.file.as_ref()?.fault();
-        let is_settled = reply.code() == Some(code::INTERNAL_ERROR);
-        if is_settled { None } else { in_headers().or_else(in_events).or_else(in_file) }
     }
 
     fn headers_on_top_of(&self, mut headers: HeaderMap) -> HeaderMap {
@@ -249,7 +257,7 @@ impl Work {
     /// The channel of a stream whose resolver is at work, and whose caller is there to read it.
     pub(super) fn channel_to_begin(&self) -> Option<&Channel> {
         let is_admitted = !matches!(self.stage, Stage::Admitting(_));
-        let channel = self.channel.as_deref().filter(|channel| channel.is_read());
+        let channel = self.channel.as_deref().filter(|channel| channel.is_read);
         channel.filter(|_| is_admitted && self.attendance.departure().is_none())
     }
 
@@ -262,7 +270,7 @@ impl Work {
 
     /// The link to a layer that will keep this call going in place.
     pub(super) fn protecting_link(&self) -> Option<&Link> {
-        self.attendance.link()
+        self.attendance.link().filter(|link| !link.is_for_batch)
     }
 
     pub(super) fn hang_up(&mut self) {

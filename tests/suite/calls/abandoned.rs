@@ -15,7 +15,7 @@ use tokio::time::sleep;
 use tower::limit::GlobalConcurrencyLimitLayer;
 use tower_http::timeout::TimeoutLayer;
 
-use super::{Journal, begin, until};
+use super::{Journal, begin, tool_message, until};
 
 tokio::task_local! {
     static TENANT: &'static str;
@@ -31,7 +31,7 @@ pub struct Bank {
 mod routes {
     use super::*;
 
-    #[route]
+    #[route(mcp)]
     pub async fn transfer(State(bank): State<Bank>) -> Result<(), _> {
         bank.journal.note("debit");
         bank.is_open.subscribe().wait_for(|is_open| *is_open).await.unwrap();
@@ -66,7 +66,9 @@ impl Bank {
                 response
             }
         });
+        // A second layer further in, as a library might bring, must not take the first one's place.
         self.app(options.clone())
+            .layer(options.layer())
             .layer(scope)
             .layer(GlobalConcurrencyLimitLayer::new(4))
             .layer(options.layer())
@@ -99,11 +101,16 @@ async fn two_thousand_hang_ups_leave_no_more_than_the_limit_running() {
 
 #[tokio::test(start_paused = true)]
 async fn under_the_layer_the_whole_stack_runs_to_its_end() {
-    let bank = Bank::default();
-    drop(begin(&bank.layered_app(), request("/v1/transfer"), "{}"));
-    bank.is_open.send_replace(true);
-    bank.journal.wait_for("commit 200", 1).await;
-    assert_eq!(bank.journal.all(), ["debit", "credit for acme", "undelivered -", "commit 200"]);
+    let message = tool_message("transfer", &serde_json::json!({}));
+    for (path, body) in
+        [("/v1/transfer", "{}"), ("/v1/mcp", &message), ("/v1/mcp", &format!("[{message}]"))]
+    {
+        let bank = Bank::default();
+        drop(begin(&bank.layered_app(), request(path), body));
+        bank.is_open.send_replace(true);
+        bank.journal.wait_for("commit 200", 1).await;
+        assert_eq!(bank.journal.all(), ["debit", "credit for acme", "undelivered -", "commit 200"]);
+    }
 }
 
 #[tokio::test(start_paused = true)]

@@ -11,7 +11,7 @@ use support::http::{get, request, send, serve};
 use support::log::Captures;
 use tower::ServiceExt;
 
-use super::{Journal, office};
+use super::{Journal, begin, office};
 
 #[tokio::test]
 async fn a_download_is_an_attachment_under_its_own_name() {
@@ -75,8 +75,10 @@ async fn a_file_or_a_stream_is_sent_whole_and_reported_at_its_end() {
     let head = send(&app, Request::head(url), ()).await;
     assert!(head.text.is_empty() && head.headers["content-length"] == "1000000");
     assert_eq!(get(&app, "/v1/file?pieces=&pieces=a&pieces=b").await.text, "ab");
+    let head = send(&app, Request::head("/v1/file?pieces=ab&pieces=cdef"), ()).await;
+    assert_eq!((head.status, head.headers.get("content-length")), (200, None));
     assert_eq!(get(&app, "/v1/file").await.text, "");
-    assert_eq!(journal.all(), ["success -"; 4]);
+    assert_eq!(journal.all(), ["success -"; 5]);
 }
 
 #[tokio::test]
@@ -128,4 +130,20 @@ async fn a_download_that_is_given_up_is_cancelled() {
     assert!(journal.all().is_empty());
     drop(response);
     assert_eq!(journal.all(), ["cancelled -"]);
+}
+
+#[tokio::test]
+async fn a_download_is_not_gathered_for_a_caller_who_has_gone() {
+    let (app, journal, _) = app();
+    drop(begin(&app, request("/v1/fetch").version(Version::HTTP_10), r#"{"pieces":["a","hang"]}"#));
+    journal.wait_for("cancelled -", 1).await;
+}
+
+#[tokio::test]
+async fn a_file_that_grows_is_sent_as_it_was() {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    io::Write::write_all(&mut file, b"one").unwrap();
+    let download = Download::file(file.path()).await.unwrap();
+    io::Write::write_all(&mut file, b" two").unwrap();
+    assert_eq!(download.into_bytes().await.unwrap(), "one");
 }

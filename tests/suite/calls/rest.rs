@@ -146,6 +146,7 @@ async fn paths_and_queries_are_read_as_clients_write_them() {
         ),
         ("k/value?tags=a,b&&tags=&tags=true", json!({ "tags": ["a,b", "", "true"] })),
         ("k/value?tags=null&note=%22%5C%0A", json!({ "tags": ["null"], "note": "\"\\\n" })),
+        ("k/value?note", json!({ "note": "" })),
         ("k/value?exact=True&page=007", json!({ "exact": true, "page": 7 })),
         ("k/value?exact=&page=&note=", json!({ "exact": null, "page": null, "note": "" })),
     ];

@@ -58,7 +58,8 @@ impl Around<Bank> for Audit {
         let (input, headers) = (call.input_json(), call.response_headers());
         let reply = call.run().await;
         headers.insert("x-audited", "yes");
-        bank.journal.note(format!("audit {user} {route} {input} {}", reply.code().unwrap_or("ok")));
+        let end = if reply.is_cancelled() { "cancelled" } else { reply.code().unwrap_or("ok") };
+        bank.journal.note(format!("audit {user} {route} {input} {end}"));
         Ok(reply)
     }
 }
@@ -108,6 +109,12 @@ mod routes {
     #[route(errors(TooMuch), around(Replay))]
     pub fn balance() -> Result<u32, _> {
         Ok(7)
+    }
+
+    #[route]
+    pub fn scribble(headers: ResponseHeaders) -> Result<(), _> {
+        headers.insert("x-note", "two\nlines");
+        Ok(())
     }
 
     #[route(read_only)]
@@ -199,7 +206,7 @@ async fn a_read_only_resolver_is_stopped_but_still_audited() {
     let (app, journal, _) = bank();
     drop(begin(&app, keyed("search", "k"), "{}"));
     sleep(Duration::from_secs(2)).await;
-    assert_eq!(journal.all(), ["audit ann search {} SERVICE_UNAVAILABLE", "cancelled -"]);
+    assert_eq!(journal.all(), ["audit ann search {} cancelled", "cancelled -"]);
 }
 
 #[tokio::test(start_paused = true)]
@@ -269,4 +276,18 @@ async fn a_timed_out_debit_gets_its_credit_and_is_reported_as_timed_out() {
         );
         assert_eq!(way.pay(&app, "k", 6).await, "ann paid 6");
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_timeout_sends_the_headers_so_far() {
+    let answer = send(&bank().0, keyed("pay", "k"), "6").await;
+    assert!(answer.status == 503 && answer.headers.contains_key("set-cookie"));
+}
+
+#[tokio::test]
+async fn a_wrapper_sees_the_failure_of_a_header_that_cannot_be_sent() {
+    let (app, journal, captures) = bank();
+    send(&app, keyed("scribble", "k"), "{}").await.trace_id();
+    assert_eq!(journal.all(), ["audit ann scribble {} INTERNAL_ERROR", "internal INTERNAL_ERROR"]);
+    assert_eq!(captures.all().len(), 1);
 }

@@ -40,6 +40,9 @@ pub(crate) trait Framing: Send {
 
 pub(in crate::pipeline) struct Channel {
     state: Mutex<State>,
+    /// Whether the caller gets the events.
+    pub(in crate::pipeline) is_read: bool,
+    emptied: Notify,
     closed: Notify,
     last_id: Option<String>,
 }
@@ -54,25 +57,22 @@ struct State {
     has_begun: bool,
     has_ended: bool,
     is_reader_gone: bool,
+    has_faulted: bool,
+    /// Until it has been settled.
     fault: Option<Internal>,
     reader: Option<Waker>,
-    senders: Vec<Waker>,
     /// The task of the call, which is told when the reader goes.
     work: Option<Waker>,
 }
 
 impl State {
     fn check_open(&self) -> Result<(), Closed> {
-        let is_closed = self.has_ended || self.is_reader_gone || self.fault.is_some();
-        if is_closed { Err(Closed(self.fault.clone())) } else { Ok(()) }
+        let is_closed = self.has_ended || self.is_reader_gone || self.has_faulted;
+        if is_closed { Err(Closed) } else { Ok(()) }
     }
 
     fn wake_reader(&mut self) {
         self.reader.take().into_iter().for_each(Waker::wake);
-    }
-
-    fn wake_senders(&mut self) {
-        self.senders.drain(..).for_each(Waker::wake);
     }
 }
 
@@ -85,6 +85,8 @@ impl Channel {
     ) -> Arc<Self> {
         let last_id = request.headers.get("last-event-id").filter(|id| !id.is_empty());
         Arc::new(Self {
+            is_read: framing.is_some(),
+            emptied: Notify::new(),
             state: Mutex::new(State { framing, ..State::default() }),
             closed: Notify::new(),
             last_id: last_id.map(|id| String::from_utf8_lossy(id.as_bytes()).into()),
@@ -95,19 +97,25 @@ impl Channel {
         self.last_id.as_deref()
     }
 
-    pub(super) fn poll_room(&self, cx: &mut Context<'_>) -> Poll<Result<(), Closed>> {
-        let mut state = lock(&self.state);
-        state.check_open()?;
-        if state.framing.is_none() {
-            // The buffer never fills, and a loop of sends must still let other tasks run.
-            ready!(coop::poll_proceed(cx)).made_progress();
-        } else if state.buffer.len() >= FULL {
-            if !state.senders.iter().any(|sender| sender.will_wake(cx.waker())) {
-                state.senders.push(cx.waker().clone());
+    /// Waits until an event can be added.
+    pub(super) async fn room(&self) -> Result<(), Closed> {
+        while self.is_full()? {
+            let mut emptied = pin!(self.emptied.notified());
+            emptied.as_mut().enable();
+            if self.is_full()? {
+                emptied.await;
             }
-            return Poll::Pending;
         }
-        Poll::Ready(Ok(()))
+        // Where events are left out the buffer never fills, and a loop of sends must still yield.
+        if !self.is_read {
+            coop::consume_budget().await;
+        }
+        Ok(())
+    }
+
+    fn is_full(&self) -> Result<bool, Closed> {
+        let state = lock(&self.state);
+        state.check_open().map(|()| state.buffer.len() >= FULL)
     }
 
     pub(super) fn push(&self, id: Option<&str>, write: &WriteJson<'_>) -> Result<(), Closed> {
@@ -118,8 +126,8 @@ impl Channel {
         if let Err(fault) =
             check_id(id).and_then(|()| write(&mut state.scratch).map_err(Internal::unwritable))
         {
-            state.fault = Some(fault);
-            self.close(state);
+            (state.has_faulted, state.fault) = (true, Some(fault));
+            self.close();
             return state.check_open();
         }
         if let Some(framing) = &mut state.framing {
@@ -140,22 +148,21 @@ impl Channel {
         if lock(&self.state).check_open().is_ok() {
             closed.await;
         }
-        Closed(self.fault())
+        Closed
     }
 
-    fn close(&self, state: &mut State) {
-        state.wake_senders();
+    fn close(&self) {
+        self.emptied.notify_waiters();
         self.closed.notify_waiters();
     }
 
     /// The error of an event that could not be written.
-    pub(in crate::pipeline) fn fault(&self) -> Option<Internal> {
-        lock(&self.state).fault.clone()
+    pub(in crate::pipeline) fn take_fault(&self) -> Option<Internal> {
+        lock(&self.state).fault.take()
     }
 
-    /// Whether the caller gets the events.
-    pub(in crate::pipeline) fn is_read(&self) -> bool {
-        lock(&self.state).framing.is_some()
+    pub(in crate::pipeline) fn is_reader_gone(&self) -> bool {
+        lock(&self.state).is_reader_gone
     }
 
     pub(in crate::pipeline) fn poll_first_event(&self, cx: &mut Context<'_>) -> Poll<()> {
@@ -211,7 +218,7 @@ impl Channel {
         }
         state.has_ended = true;
         state.wake_reader();
-        self.close(state);
+        self.close();
     }
 }
 
@@ -248,7 +255,7 @@ impl HttpBody for Reader {
     ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
         let mut state = lock(&self.channel.state);
         if !state.buffer.is_empty() {
-            state.wake_senders();
+            self.channel.emptied.notify_waiters();
             return Poll::Ready(Some(Ok(Frame::data(std::mem::take(&mut state.buffer).into()))));
         } else if state.has_ended {
             return Poll::Ready(None);
@@ -267,6 +274,6 @@ impl Drop for Reader {
         let mut state = lock(&self.channel.state);
         (state.is_reader_gone, state.buffer) = (true, Vec::new());
         state.work.take().into_iter().for_each(Waker::wake);
-        self.channel.close(&mut state);
+        self.channel.close();
     }
 }

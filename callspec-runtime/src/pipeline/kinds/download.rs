@@ -59,8 +59,10 @@ impl Download {
     pub async fn file(path: impl AsRef<Path>) -> io::Result<Self> {
         let file = tokio::fs::File::open(path).await?;
         let about = file.metadata().await?;
-        let download = Self::stream(spool::read(file));
-        Ok(Self { length: about.is_file().then_some(about.len()), ..download })
+        let length = about.is_file().then_some(about.len());
+        // A file that grows meanwhile, as a log does, is sent as it was.
+        let content = tokio::io::AsyncReadExt::take(file, length.unwrap_or(u64::MAX));
+        Ok(Self { length, ..Self::stream(spool::read(content)) })
     }
 
     /// From a stream, which is read only as fast as the caller takes it.

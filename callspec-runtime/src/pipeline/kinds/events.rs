@@ -2,7 +2,6 @@
 
 use std::error::Error;
 use std::fmt;
-use std::future::poll_fn;
 use std::pin::pin;
 use std::sync::{Arc, Mutex};
 
@@ -11,7 +10,7 @@ use futures_util::{Stream, StreamExt};
 use serde::Serialize;
 
 use super::Channel;
-use crate::failure::{DeclaredOn, Failure, FailureEnum, Internal, err};
+use crate::failure::{DeclaredOn, FailureEnum, err};
 use crate::json;
 use crate::pipeline::lock;
 
@@ -109,7 +108,7 @@ impl<T: Serialize> Events<T> {
     async fn deliver(&self, id: Option<String>, event: T) -> Result<(), Closed> {
         match &self.0 {
             Sink::Caller(channel) => {
-                poll_fn(|cx| channel.poll_room(cx)).await?;
+                channel.room().await?;
                 channel.push(id.as_deref(), &|text| json::append(text, &event))
             }
             Sink::Test(collected, _) => {
@@ -148,24 +147,22 @@ impl<T> Collected<T> {
 
 /// No more [`Events`] can be sent: the caller has gone, or the server is stopping.
 ///
-/// `?` on it needs no declaration, and it is no fault to capture. Only if the cause is an event that
-/// JSON cannot hold, such as NaN, is the call an internal error.
+/// `?` on it needs no declaration, and it is no fault to capture. A stream also closes at an event that
+/// JSON cannot hold, such as NaN, and then the call is an internal error whatever its resolver returns.
 #[derive(Debug)]
-pub struct Closed(pub(in crate::pipeline) Option<Internal>);
+#[non_exhaustive]
+pub struct Closed;
 
 impl Closed {
-    pub(in crate::pipeline) fn to_failure(&self) -> Failure {
-        match &self.0 {
-            Some(fault) => Failure::Internal(fault.clone()),
-            None => err::service_unavailable().message("the stream is closed").into(),
-        }
+    pub(in crate::pipeline) fn to_builtin(&self) -> err::ServiceUnavailable {
+        err::service_unavailable().message(self.to_string())
     }
 }
 
 #[diagnostic::do_not_recommend]
 impl<F: FailureEnum> DeclaredOn<F> for Closed {
     fn declare(self) -> F {
-        F::from_builtin(self.to_failure())
+        self.to_builtin().declare()
     }
 }
 
@@ -175,8 +172,4 @@ impl fmt::Display for Closed {
     }
 }
 
-impl Error for Closed {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        Some(self.0.as_ref()?.cause())
-    }
-}
+impl Error for Closed {}

@@ -99,8 +99,8 @@ impl ResponseHeaders {
         lock(&self.0).fault.get_or_insert(fault);
     }
 
-    pub(in crate::pipeline) fn fault(&self) -> Option<Internal> {
-        lock(&self.0).fault.clone()
+    pub(in crate::pipeline) fn take_fault(&self) -> Option<Internal> {
+        lock(&self.0).fault.take()
     }
 }
 
@@ -134,7 +134,7 @@ impl IntoResponseParts for ResponseHeaders {
 
     fn into_response_parts(self, mut response: ResponseParts) -> Result<ResponseParts, Internal> {
         self.copy_to(response.headers_mut());
-        self.fault().map_or(Ok(response), Err)
+        self.take_fault().map_or(Ok(response), Err)
     }
 }
 

@@ -146,7 +146,9 @@ impl OpenFile {
     ) -> Body {
         let Some(rest) = self.rest.filter(|_| is_wanted) else {
             observation.answered(&settings, observation.success, None);
-            return self.first.into();
+            // For `HEAD`, axum would declare the length of a body that has one.
+            let unknown = || Body::from_stream(stream::empty::<Result<Bytes, Internal>>());
+            return if self.length.is_some() { self.first.into() } else { unknown() };
         };
         let spent =
             || stream::iter([Err(Internal::unplaced("the download was sent twice"))]).boxed();

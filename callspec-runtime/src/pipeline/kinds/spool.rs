@@ -7,6 +7,7 @@ use bytes::Bytes;
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use tempfile::{NamedTempFile, TempPath};
+use tokio::io::AsyncRead;
 use tokio_util::io::ReaderStream;
 
 /// Content of up to this size stays in memory. Larger content is written in batches of this size.
@@ -33,7 +34,7 @@ impl Spooled {
     }
 }
 
-pub(super) fn read(file: tokio::fs::File) -> ReaderStream<tokio::fs::File> {
+pub(super) fn read<F: AsyncRead>(file: F) -> ReaderStream<F> {
     ReaderStream::with_capacity(file, READ_SIZE)
 }
 

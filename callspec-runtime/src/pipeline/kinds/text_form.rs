@@ -90,7 +90,7 @@ impl TextField {
             first == Some("") && !is_repeated && scalars.is_none_or(|it| !it.takes_text(""));
         match (first.filter(|_| !is_blank), &self.one, &self.items) {
             // No text at all is the only way to send an empty list.
-            (None, None, Some(_)) if self.required => {
+            (None, None, Some(_)) if self.required || is_blank => {
                 object.written_member(&self.key).push_str("[]")
             }
             (None, _, _) => {}
