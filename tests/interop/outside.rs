@@ -102,11 +102,8 @@ async fn the_readme_example_runs_from_a_git_url() {
 #[tokio::test]
 async fn the_readme_example_runs_from_the_packages() {
     let (folder, version) = (TempDir::new().unwrap(), env!("CARGO_PKG_VERSION"));
-    run(
-        checkout(),
-        "cargo",
-        &["package", "--no-verify", "--allow-dirty", "-p", "callspec-macros", "-p", "callspec"],
-    );
+    let crates = ["-p", "callspec-macros", "-p", "callspec", "-p", "callspec-cli"];
+    run(checkout(), "cargo", &[&["package", "--no-verify", "--allow-dirty"], &crates[..]].concat());
     let mut dependencies =
         readme_dependencies(&format!("version = '{version}'")) + "[patch.crates-io]\n";
     for package in ["callspec", "callspec-macros"] {

@@ -258,7 +258,7 @@ impl fmt::Display for RouteNotFound {
 builtin!(
     RouteNotFound = ROUTE_NOT_FOUND,
     404,
-    "No route has this name, or the method is not POST.",
+    "No route has this path and method.",
     Data::Required(schema::<RouteNotFound>),
     |this, reply| reply.with("data", this)
 );

@@ -55,7 +55,7 @@ fn filter(method: &str) -> MethodFilter {
 
 /// These are routes and not a fallback, which would replace the host's when merged, and be lost when
 /// nested. axum takes no wildcard beside a parameter, so with `/{tenant}/users` among the routes they
-/// are ``, `/`, `/{any0}`, `/{any0}/` and `/{any0}/{*route}`.
+/// are the empty path, `/`, `/{any0}`, `/{any0}/` and `/{any0}/{*route}`.
 fn all_other_paths(depth: usize) -> Vec<String> {
     let start = |depth| (0..depth).map(|index| format!("/{{any{index}}}")).collect::<String>();
     let shorter = (0..=depth).map(start).flat_map(|start| [format!("{start}/"), start]);

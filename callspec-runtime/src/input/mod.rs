@@ -22,7 +22,7 @@ use crate::json::read::Cursor;
 use crate::json::read::plan::Plans;
 use crate::json::read::watch::Watch;
 use crate::json::{Misread, Node, Reader};
-use crate::schema::{Habits, InputType, TypeSchema};
+use crate::schema::{Habits, TypeSchema};
 use crate::text;
 use explain::messages;
 use full::{Findings, FullCheck};
@@ -58,7 +58,7 @@ impl Check {
     }
 
     /// The check of a route's input. The error says what is wrong with the type.
-    pub(crate) fn of_input(_: InputType, schema: &TypeSchema) -> Result<Self, String> {
+    pub(crate) fn of_input(schema: &TypeSchema) -> Result<Self, String> {
         Self::with_habits(schema.standalone(), schema.habits.clone())
     }
 

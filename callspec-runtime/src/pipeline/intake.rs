@@ -17,7 +17,7 @@ use crate::failure::err::ValidationError;
 use crate::failure::{Failure, FailureEnum};
 use crate::input::{Check, Fill};
 use crate::route::{FileCount, RouteDef};
-use crate::schema::{InputType, TypeSchema};
+use crate::schema::TypeSchema;
 
 /// Where the input of a call is.
 pub(crate) enum Source {
@@ -51,12 +51,8 @@ impl From<Bytes> for Received {
 pub(crate) struct Readers(HashMap<*const TypeSchema, Result<Arc<Check>, String>>);
 
 impl Readers {
-    pub(super) fn check(
-        &mut self,
-        input: InputType,
-        schema: &Arc<TypeSchema>,
-    ) -> Result<Arc<Check>, String> {
-        let compile = || Check::of_input(input, schema).map(Arc::new);
+    pub(super) fn check(&mut self, schema: &Arc<TypeSchema>) -> Result<Arc<Check>, String> {
+        let compile = || Check::of_input(schema).map(Arc::new);
         self.0.entry(Arc::as_ptr(schema)).or_insert_with(compile).clone()
     }
 
@@ -67,7 +63,7 @@ impl Readers {
         problems: &mut Problems,
     ) -> Option<Intake> {
         let def = route.def;
-        let check = problems.keep(def, "input", self.check(def.input, &route.input));
+        let check = problems.keep(def, "input", self.check(&route.input));
         let rest = def.rest.map(|rest| RestReader::new(rest, route)).transpose();
         let rest = problems.keep(def, "input", rest);
         let headers = problems.keep(def, "headers", HeaderReaders::new(route, self));

@@ -18,7 +18,7 @@ pub enum Surface {
     Http,
     /// An MCP tool call.
     Mcp,
-    /// A plain axum route behind [`Options::layer`].
+    /// A plain axum route behind [`Options::layer`](crate::Options::layer).
     Plain,
 }
 
@@ -143,7 +143,7 @@ impl std::fmt::Debug for CallInfo {
     }
 }
 
-/// What [`Options::on_call`] is told when a call has ended.
+/// What [`Options::on_call`](crate::Options::on_call) is told when a call has ended.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CallReport<'a> {

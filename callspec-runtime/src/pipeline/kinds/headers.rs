@@ -102,7 +102,7 @@ impl HeaderReader {
             })?;
             fields.push((name, TextField::new(parameter, &root, &types)?));
         }
-        Ok(Self { id: headers.id, fields, check: checks.check(headers.input, schema)? })
+        Ok(Self { id: headers.id, fields, check: checks.check(schema)? })
     }
 
     fn read(&self, headers: &HeaderMap, fill: &mut dyn Fill) -> Result<(), Failure> {
