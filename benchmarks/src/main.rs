@@ -3,13 +3,15 @@
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use benchmarks::sections::{builds, in_process, loopback, surfaces};
+use benchmarks::sections::{builds, features, growth, in_process, loopback, surfaces};
 
 type Section = fn() -> Result<()>;
 
 const SECTIONS: &[(&str, Section)] = &[
     ("calls", in_process::calls),
     ("varied", in_process::varied),
+    ("features", features::features),
+    ("growth", growth::growth),
     ("loopback", loopback::cpu),
     ("client", surfaces::client),
     ("mcp", surfaces::mcp),

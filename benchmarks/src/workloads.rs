@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use axum::body::Bytes;
 use garde::Validate;
+use reflectapi::{Input, Output};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +25,7 @@ pub fn user_of_header(header: Option<&[u8]>) -> Option<User> {
     user_of(str::from_utf8(header?).ok()?.strip_prefix("Bearer ")?)
 }
 
-#[derive(Serialize, Deserialize, JsonSchema, Validate)]
+#[derive(Serialize, Deserialize, JsonSchema, Validate, Input, Output)]
 #[serde(deny_unknown_fields)]
 pub struct NewUser {
     #[schemars(email)]
@@ -36,7 +37,7 @@ pub struct NewUser {
     pub age: u8,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize, JsonSchema, Output)]
 pub struct Created {
     pub id: u64,
     pub email: String,
@@ -51,7 +52,7 @@ pub fn register(user: User, input: NewUser) -> Result<Created, String> {
     }
 }
 
-#[derive(Serialize, Deserialize, JsonSchema, Validate)]
+#[derive(Serialize, Deserialize, JsonSchema, Validate, Input, Output)]
 #[serde(deny_unknown_fields)]
 #[garde(allow_unvalidated)]
 pub struct Row {
@@ -65,7 +66,7 @@ pub struct Row {
     pub active: bool,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema, Validate)]
+#[derive(Serialize, Deserialize, JsonSchema, Validate, Input, Output)]
 #[serde(deny_unknown_fields)]
 pub struct Rows {
     #[garde(dive)]

@@ -86,14 +86,14 @@ async fn checked_echo<T: Validate<Context = ()>>(input: Json<T>) -> Result<Json<
     Ok(input)
 }
 
-async fn authenticate(mut request: Request, next: Next) -> Result<Response, ApiError> {
+pub async fn authenticate(mut request: Request, next: Next) -> Result<Response, ApiError> {
     let header = request.headers().get(header::AUTHORIZATION).map(|header| header.as_bytes());
     let user = workloads::user_of_header(header).ok_or(ApiError::Unauthorized)?;
     request.extensions_mut().insert(user);
     Ok(next.run(request).await)
 }
 
-fn with_fillers(router: Router, prefix: &str) -> Router {
+pub fn with_fillers(router: Router, prefix: &str) -> Router {
     (0..FILLER_ROUTES).fold(router, |router, index| {
         router.route(&format!("{prefix}/filler{index}"), post(async || Json(())))
     })
@@ -116,15 +116,16 @@ pub fn idiomatic() -> Router {
             "/fault",
             post(async |Json(_): Json<u8>| ApiError::from(io::Error::other("the disk is full"))),
         );
-    // One span and one event a request, as callspec has.
+    with_edge(with_fillers(api, "").layer(from_fn(authenticate)))
+}
+
+/// Puts `api` under `/v1`. It catches panics, and has one span and one event a request, as callspec has.
+pub fn with_edge(api: Router) -> Router {
     let trace = TraceLayer::new_for_http()
         .make_span_with(DefaultMakeSpan::new().level(Level::INFO))
         .on_response(DefaultOnResponse::new().level(Level::INFO))
         .on_failure(());
-    Router::new()
-        .nest("/v1", with_fillers(api, "").layer(from_fn(authenticate)))
-        .layer(CatchPanicLayer::new())
-        .layer(trace)
+    Router::new().nest("/v1", api).layer(CatchPanicLayer::new()).layer(trace)
 }
 
 /// No auth, checks or log.

@@ -78,7 +78,7 @@ pub mod api {
 macro_rules! fillers {
     ($($name:ident)*) => {
         #[group(auth = User)]
-        mod fillers {
+        pub mod fillers {
             $(#[callspec::route] pub async fn $name() -> Result<(), _> { Ok(()) })*
             use super::User;
         }

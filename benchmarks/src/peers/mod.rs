@@ -4,3 +4,4 @@ pub mod actix;
 pub mod axum;
 pub mod callspec;
 pub mod dropshot;
+pub mod reflectapi;

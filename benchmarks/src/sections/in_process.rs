@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::measure::{routers, row, table};
-use crate::peers::{axum, callspec};
+use crate::peers::{axum, callspec, reflectapi};
 use crate::varied;
 use crate::workloads::{self, LARGE, SMALL, Workload};
 
@@ -17,6 +17,10 @@ pub fn calls() -> anyhow::Result<()> {
         row(workload.name, beside_idiomatic(workload));
     }
     row("small, beside bare axum", routers(&SMALL, [callspec::router(), axum::bare()]));
+    for workload in [&*SMALL, &*LARGE] {
+        let name = format!("{}, beside reflectapi", workload.name);
+        row(&name, routers(workload, [callspec::router(), reflectapi::router()]));
+    }
     with_log(|| row("small, with a log subscriber", beside_idiomatic(&SMALL)));
     Ok(())
 }

@@ -7,16 +7,17 @@ use std::net::TcpListener;
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use axum::serve::ListenerExt;
 use serde_json::Value;
 
 use crate::measure::{essence, in_turns, row, runtime, table};
-use crate::peers;
 use crate::workloads::{LARGE, SMALL, TOKEN, Workload};
+use crate::{features, peers};
 
 /// With this variable set, the program is the server that it names.
 pub const SERVE: &str = "BENCHMARK_SERVER";
 
-const SERVERS: [&str; 4] = ["callspec", "idiomatic axum", "dropshot", "actix-web"];
+const SERVERS: [&str; 5] = ["callspec", "idiomatic axum", "reflectapi", "dropshot", "actix-web"];
 
 pub fn serve(name: &str) -> Result<()> {
     if name == "dropshot" {
@@ -28,10 +29,16 @@ pub fn serve(name: &str) -> Result<()> {
     let router = match name {
         "actix-web" => return Ok(peers::actix::serve(listener)?),
         "callspec" => peers::callspec::router(),
+        "callspec features" => features::callspec::router(),
+        "axum features" => features::axum::router(),
+        "reflectapi" => peers::reflectapi::router(),
         _ => peers::axum::idiomatic(),
     };
     runtime().block_on(async {
-        Ok(axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await?)
+        // Without this, each stream's second write would wait for an acknowledgement.
+        let listener = tokio::net::TcpListener::from_std(listener)?
+            .tap_io(|socket| _ = socket.set_nodelay(true));
+        Ok(axum::serve(listener, router).await?)
     })
 }
 
@@ -65,7 +72,7 @@ impl Server {
     }
 
     /// The time that all its threads have run, from Linux's `/proc`.
-    fn cpu_seconds(&self) -> Result<f64> {
+    pub fn cpu_seconds(&self) -> Result<f64> {
         let mut nanoseconds = 0.0;
         for thread in fs::read_dir(format!("/proc/{}/task", self.child.id()))? {
             let statistics = fs::read_to_string(thread?.path().join("schedstat"))?;
@@ -111,7 +118,7 @@ pub fn cpu() -> Result<()> {
         let answers =
             servers.iter().map(|server| server.answer(workload)).collect::<Result<Vec<_>>>()?;
         ensure!(answers.iter().all(|answer| *answer == answers[0]), "the answers differ");
-        let seconds: [f64; 4] =
+        let seconds: [f64; 5] =
             in_turns(rounds, |rival| servers[rival].cpu_per_call(workload).unwrap());
         for (peer, theirs) in SERVERS.iter().zip(seconds).skip(1) {
             row(&format!("{}, beside {peer}", workload.name), [seconds[0], theirs]);

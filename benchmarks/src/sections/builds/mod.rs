@@ -72,21 +72,28 @@ pub fn rebuilds() -> Result<()> {
 }
 
 fn rebuilds_with(types: Types) -> Result<()> {
-    let [ours, utoipa, derives] = [Stack::Callspec, Stack::Utoipa, Stack::Derives]
-        .map(|stack| Program::write(stack, types, 200));
-    let (ours, utoipa, derives) = (ours?, utoipa?, derives?);
+    let stacks = [Stack::Callspec, Stack::Utoipa, Stack::Reflectapi, Stack::Derives];
+    let programs = stacks.map(|stack| Program::write(stack, types, 200));
+    let programs = programs.into_iter().collect::<Result<Vec<_>>>()?;
     let mut edit = 0;
     // The first round of each builds from nothing, and the median leaves it out.
-    let builds = in_turns(7, |rival| {
+    let builds: [f64; 3] = in_turns(6, |rival| {
         edit += 1;
-        [&ours, &utoipa][rival].after_edit(edit, "build")
+        programs[rival].after_edit(edit, "build")
     });
-    let [our_check, derives_check, utoipa_check] =
-        in_turns(21, |rival| [&ours, &derives, &utoipa][rival].after_edit(0, "check"));
+    let checks: [f64; 4] = in_turns(12, |rival| programs[rival].after_edit(0, "check"));
     table(&format!("200 routes with {} types, CPU time", types.name()), "peer");
-    row("debug build after editing one resolver, beside axum with utoipa", builds);
-    row("`cargo check` after a touch, beside the derives alone", [our_check, derives_check]);
-    row("the same, beside axum with utoipa", [our_check, utoipa_check]);
+    for (work, seconds) in [
+        ("debug build after editing one resolver", &builds[..]),
+        ("`cargo check` after a touch", &checks),
+    ] {
+        for (stack, theirs) in stacks.iter().zip(seconds).skip(1) {
+            row(
+                &format!("{work}, beside the program {}", stack.name().replace('-', " ")),
+                [seconds[0], *theirs],
+            );
+        }
+    }
     Ok(())
 }
 
@@ -108,7 +115,7 @@ pub fn start_up() -> Result<()> {
 
 pub fn cold() -> Result<()> {
     println!("\n| cold debug build, 10 routes | CPU time | crates |\n|---|--:|--:|");
-    for stack in [Stack::Callspec, Stack::Utoipa] {
+    for stack in [Stack::Callspec, Stack::Utoipa, Stack::Reflectapi] {
         let (program, target) =
             (Program::write(stack, Types::OneWay, ROUTES_PER_MODULE)?, scratch().join("cold"));
         let (tree, _) =

@@ -10,6 +10,8 @@ pub enum Stack {
     Derives,
     /// axum, with garde for the rules and utoipa for the document.
     Utoipa,
+    /// reflectapi on axum, with garde for the rules.
+    Reflectapi,
 }
 
 /// Which of serde's traits a type derives.
@@ -46,6 +48,7 @@ impl Stack {
             Self::Callspec => "with-callspec",
             Self::Derives => "with-derives",
             Self::Utoipa => "with-utoipa",
+            Self::Reflectapi => "with-reflectapi",
         }
     }
 
@@ -59,6 +62,9 @@ impl Stack {
                 "[profile.dev.package.callspec]\nincremental = false"
             ),
             Self::Derives => "schemars = '1'",
+            Self::Reflectapi => {
+                "garde = { version = '0.23', features = ['derive', 'email'] }\nreflectapi = { version = '0.22', features = ['axum'] }"
+            }
             Self::Utoipa => {
                 "garde = { version = '0.23', features = ['derive', 'email'] }\nutoipa = '6'\nutoipa-axum = '0.3'"
             }
@@ -83,6 +89,10 @@ impl Stack {
                 ("pub fn add(api: Spec<Db>) -> Spec<Db> { api", ".route(Call_NRoute)")
             }
             Self::Derives => ("pub fn add(api: Uses) -> Uses { api", ".add::<Input_N, Output_N>()"),
+            Self::Reflectapi => (
+                "pub fn add(api: Builder<Db>) -> Builder<Db> { api",
+                ".route(call_N, |route| route.name(\"call_N\"))",
+            ),
             Self::Utoipa => (
                 "pub fn add(api: OpenApiRouter<Db>) -> OpenApiRouter<Db> { api",
                 ".routes(routes!(call_N))",
@@ -104,6 +114,7 @@ impl Stack {
             Self::Callspec => include_str!("templates/callspec_main.txt"),
             Self::Derives => include_str!("templates/derives_main.txt"),
             Self::Utoipa => include_str!("templates/utoipa_main.txt"),
+            Self::Reflectapi => include_str!("templates/reflectapi_main.txt"),
         };
         main.replace("_ADDITIONS", &additions) + &declarations
     }
@@ -113,6 +124,7 @@ impl Stack {
             Self::Callspec => include_str!("templates/callspec_route.txt"),
             Self::Derives => include_str!("templates/derives_route.txt"),
             Self::Utoipa => include_str!("templates/utoipa_route.txt"),
+            Self::Reflectapi => include_str!("templates/reflectapi_route.txt"),
         }
     }
 }
