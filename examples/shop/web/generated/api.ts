@@ -545,7 +545,7 @@ export type CommonFailure =
         message?: string | undefined;
       };
     }
-  /** No route has this name, or the method is not POST. */
+  /** No route has this path and method. */
   | {
       code: "ROUTE_NOT_FOUND";
       data: {
