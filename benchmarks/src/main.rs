@@ -21,6 +21,8 @@ const SECTIONS: &[(&str, Section)] = &[
 ];
 
 fn main() -> Result<()> {
+    // A plain `reqwest::Client` wants one, though nothing here is sent over TLS.
+    ensure!(rustls_graviola::default_provider().install_default().is_ok());
     if let Ok(server) = std::env::var(loopback::SERVE) {
         return loopback::serve(&server);
     }
