@@ -25,7 +25,7 @@ use crate::json::{Misread, Node, Reader};
 use crate::schema::{Habits, TypeSchema};
 use crate::text;
 use explain::messages;
-use full::{Findings, FullCheck};
+use full::FullCheck;
 
 /// Runs one type's `Deserialize`, so that everything around it is compiled once for all types.
 pub(crate) trait Fill {
@@ -53,6 +53,7 @@ pub(crate) struct Check {
 
 impl Check {
     /// For a schema that no Rust type stands behind. The error says what is wrong with it.
+    #[cfg(any(test, feature = "client", feature = "mcp"))]
     pub(crate) fn new(schema: Value) -> Result<Self, String> {
         Self::with_habits(schema, Habits::default())
     }
@@ -93,7 +94,7 @@ impl Check {
     #[cfg(feature = "client")]
     pub(crate) fn output(&self, text: &str) -> Result<(), ValidationError> {
         let tree = parse(text)?;
-        self.full.check(&tree, None).map(drop).map_err(Findings::into_error)
+        self.full.check(&tree, None).map(drop).map_err(full::Findings::into_error)
     }
 
     fn read_in_one_pass(&self, text: &str, fill: &mut dyn Fill) -> bool {

@@ -6,12 +6,14 @@
 mod decimal;
 pub(crate) mod path;
 pub(crate) mod read;
+#[cfg(feature = "client")]
 mod reply;
 mod tree;
 mod write;
 
 pub(crate) use decimal::Decimal;
 pub(crate) use read::{Misread, Reader};
-pub(crate) use reply::{ReadError, members, read, read_with};
-pub(crate) use tree::{Content, Node, quoted};
+#[cfg(feature = "client")]
+pub(crate) use reply::{ReadError, read, read_with};
+pub(crate) use tree::{Content, Node, members, quoted};
 pub(crate) use write::{FIRST_CAPACITY, append};

@@ -1,11 +1,9 @@
 //! Reading a reply. No schema is checked: the type alone holds it to its form.
 
-use std::borrow::Cow;
-
 use serde::de::DeserializeOwned;
 
 use super::read::Cursor;
-use super::{Content, Decimal, Misread, Node, Reader};
+use super::{Content, Decimal, Misread, Node, Reader, path};
 
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum ReadError {
@@ -39,16 +37,10 @@ pub(crate) fn read_with<T>(
         let mut plain = String::with_capacity(text.len());
         write_plainly(&tree, &mut plain);
         attempt(&plain).map_err(|misread| ReadError::Unfit {
-            key: misread.key(),
+            key: path::key(misread.steps()),
             message: misread.cause().message(),
         })
     })
-}
-
-/// The keys of an object, each with the text of its value. `None` for any other text.
-pub(crate) fn members(text: &str) -> Option<Vec<(Cow<'_, str>, &str)>> {
-    let Content::Object(members) = Node::parse(text).ok()?.content else { return None };
-    Some(members.into_iter().map(|(key, value)| (key, value.text)).collect())
 }
 
 fn write_plainly(node: &Node<'_>, out: &mut String) {
@@ -84,12 +76,5 @@ mod tests {
         assert_eq!(read::<Vec<Line>>(r#"[{"count":1},{}]"#), unfit("1.count", "is required"));
         assert_eq!(read::<Vec<Line>>(r#"[{"count":256}]"#), unfit("0.count", "is out of range"));
         assert_eq!(read::<Vec<Line>>("[[1]]"), unfit("0", "is not valid"));
-    }
-
-    #[test]
-    fn members_keep_their_text() {
-        let found = members(r#" {"a": 1, "b": [1.50, "\ud83d"], "\u0061": "x"} "#).unwrap();
-        assert_eq!(found, [("a".into(), r#""x""#), ("b".into(), r#"[1.50, "\ud83d"]"#)]);
-        assert_eq!((members("[]"), members("{")), (None, None));
     }
 }

@@ -106,6 +106,7 @@ impl<'a> Node<'a> {
     }
 
     /// Writes the value again with each key once. `part` writes each item, and each member's value.
+    #[cfg(feature = "client")]
     pub(crate) fn write_with(&self, out: &mut String, mut part: impl FnMut(&Self, &mut String)) {
         let Some((open, close)) = self.brackets() else { return out.push_str(self.text) };
         out.push(open);
@@ -127,6 +128,12 @@ impl<'a> Node<'a> {
             _ => None,
         }
     }
+}
+
+/// The keys of an object, each with the text of its value. `None` for any other text.
+pub(crate) fn members(text: &str) -> Option<Vec<(Cow<'_, str>, &str)>> {
+    let Content::Object(members) = Node::parse(text).ok()?.content else { return None };
+    Some(members.into_iter().map(|(key, value)| (key, value.text)).collect())
 }
 
 /// Text as a JSON string.
@@ -218,4 +225,16 @@ fn without_repeats<'a>(members: Vec<(Cow<'a, str>, Node<'a>)>) -> Vec<(Cow<'a, s
         }
     }
     kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn members_keep_their_text() {
+        let found = members(r#" {"a": 1, "b": [1.50, "\ud83d"], "\u0061": "x"} "#).unwrap();
+        assert_eq!(found, [("a".into(), r#""x""#), ("b".into(), r#"[1.50, "\ud83d"]"#)]);
+        assert_eq!((members("[]"), members("{")), (None, None));
+    }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{self, Expected, Unexpected};
 
 use super::watch;
-use crate::json::path::{self, Step};
+use crate::json::path::Step;
 
 /// Why serde did not read a value, and where.
 #[derive(Debug)]
@@ -79,11 +79,6 @@ impl Misread {
     /// The way from the root to the value.
     pub(crate) fn steps(&self) -> impl Iterator<Item = &Step<'static>> {
         self.0.steps.iter().rev()
-    }
-
-    /// The same as dotted wire names.
-    pub(crate) fn key(&self) -> String {
-        path::key(self.steps())
     }
 
     #[cold]
