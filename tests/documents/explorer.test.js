@@ -55,8 +55,11 @@ test("at 320 px nothing is wider than the page, and no code is cut off", async (
   const route = page.getByRole("region", { name: "Echo <b>a note</b>" });
   // Scalar draws a route when it comes into view.
   await page.getByRole("heading", { name: "Builtin errors" }).waitFor();
-  await page.mouse.wheel(0, 2000);
   const codes = route.getByRole("button", { name: /^400 BLANK/ }).locator("code");
+  for (let turn = 0; turn < 200 && (await codes.count()) === 0; turn++) {
+    await page.mouse.wheel(0, 400);
+    await page.waitForTimeout(100);
+  }
   assert.deepEqual(await codes.allTextContents(), ["BLANK", "FAR_TOO_LONG_TO_FIT_ON_THE_LINE_OF_A_PHONE"]);
   for (const code of await codes.all()) {
     await code.evaluate((element) => element.scrollIntoView({ block: "center", behavior: "instant" }));
