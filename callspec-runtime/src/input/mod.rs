@@ -15,7 +15,6 @@ mod one_pass;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::failure::Failure;
 use crate::failure::err::{self, ValidationError};
 use crate::json::path::ROOT;
 use crate::json::read::Cursor;
@@ -26,6 +25,7 @@ use crate::schema::{Habits, TypeSchema};
 use crate::text;
 use explain::messages;
 use full::FullCheck;
+pub(crate) use full::MAX_FAULTS;
 
 /// Runs one type's `Deserialize`, so that everything around it is compiled once for all types.
 pub(crate) trait Fill {
@@ -75,10 +75,6 @@ impl Check {
     }
 
     /// After a refusal, what is in `fill` must not be used.
-    pub(crate) fn input(&self, body: &[u8], fill: &mut dyn Fill) -> Result<(), Failure> {
-        Ok(self.read(body, fill)?)
-    }
-
     pub(crate) fn read(&self, body: &[u8], fill: &mut dyn Fill) -> Result<(), ValidationError> {
         let text = text::of_body(body).ok_or_else(|| at_root(messages::NOT_UTF_8))?;
         let text = if text.trim_ascii_start().is_empty() { "{}" } else { text };

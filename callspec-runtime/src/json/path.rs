@@ -9,7 +9,7 @@ use crate::text::shorten;
 pub(crate) const ROOT: &str = "root";
 
 /// A key can repeat what the caller sent, so its length is bounded, in bytes.
-const MAX_KEY: usize = 512;
+pub(crate) const MAX_KEY: usize = 512;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Step<'a> {

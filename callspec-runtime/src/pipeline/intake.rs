@@ -14,8 +14,8 @@ use super::kinds::{HeaderReaders, RestReader, Upload, multipart};
 use super::{Settings, Stop};
 use crate::api::{ApiRoute, Problems};
 use crate::failure::err::ValidationError;
-use crate::failure::{Failure, FailureEnum};
-use crate::input::{Check, Fill};
+use crate::input::{Check, Fill, MAX_FAULTS};
+use crate::json::path::MAX_KEY;
 use crate::route::{FileCount, RouteDef};
 use crate::schema::TypeSchema;
 
@@ -191,11 +191,10 @@ impl Intake {
     /// One refusal lists the faults of the JSON and those that were found on the way.
     #[inline]
     pub(super) fn check(&self, received: &mut Received, fill: &mut dyn Fill) -> Result<(), Stop> {
-        let mut errors = match self.check.input(&received.json, fill) {
+        let mut errors = match self.check.read(&received.json, fill) {
             Ok(()) if received.faults.is_empty() => return Ok(()),
             Ok(()) => BTreeMap::new(),
-            Err(Failure::ValidationError(invalid)) => invalid.errors,
-            Err(other) => return Err(Stop::new(other.fault())),
+            Err(invalid) => invalid.errors,
         };
         errors.extend(received.faults.drain(..));
         Err(Stop::new(&ValidationError { errors }))
@@ -205,8 +204,8 @@ impl Intake {
 impl Received {
     /// Keeps the first message for a field. A caller's own keys are bounded in number and length.
     pub(super) fn blame(&mut self, field: &str, message: &str) {
-        if self.faults.len() < 100 {
-            let field = crate::text::shorten(field.to_owned(), 512);
+        if self.faults.len() < MAX_FAULTS {
+            let field = crate::text::shorten(field.to_owned(), MAX_KEY);
             if self.faults.iter().all(|(known, _)| *known != field) {
                 self.faults.push((field, message.to_owned()));
             }

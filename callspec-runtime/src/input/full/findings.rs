@@ -7,7 +7,7 @@ use crate::json::path::{self, Step};
 use crate::json::{self, Content, Node};
 
 /// One reply lists at most this many fields.
-const MAX_FAULTS: usize = 100;
+pub(crate) const MAX_FAULTS: usize = 100;
 
 #[derive(Default)]
 pub(in crate::input) struct Findings {

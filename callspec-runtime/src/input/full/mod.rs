@@ -18,6 +18,7 @@ use super::explain::messages;
 use crate::json::Node;
 use crate::model::{Kind, Schema, Types};
 use crate::schema::{self, Habits};
+pub(crate) use findings::MAX_FAULTS;
 pub(super) use findings::{Edit, Findings, write_key};
 pub(super) use validator::Pattern;
 use validator::Validator;

@@ -121,15 +121,14 @@ impl HeaderReader {
             }
             field.write(texts.into_iter(), &mut object, &mut found);
         }
-        match self.check.input(object.finish().as_bytes(), fill) {
+        match self.check.read(object.finish().as_bytes(), fill) {
             Ok(()) if found.faults.is_empty() => return Ok(()),
             Ok(()) => {}
-            Err(Failure::ValidationError(invalid)) => {
+            Err(invalid) => {
                 for (path, message) in &invalid.errors {
                     found.blame(self.header_at(path), message);
                 }
             }
-            Err(other) => return Err(other),
         }
         Err(err::validation(found.faults).into())
     }
