@@ -136,8 +136,8 @@ fn title(schema: &Value) -> Option<&str> {
 pub fn notes(schema: &Value) -> Notes {
     Notes {
         description: schema["description"].as_str().unwrap_or("").to_owned(),
-        default: schema.get("default").cloned(),
-        example: schema["examples"].get(0).cloned(),
+        default: schema.get("default").cloned().map(Box::new),
+        example: schema["examples"].get(0).cloned().map(Box::new),
         deprecated: schema["deprecated"] == true,
         patch: schema["x-patch"] == true,
         message: schema["x-message"].as_str().map(str::to_owned),

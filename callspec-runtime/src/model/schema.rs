@@ -39,9 +39,9 @@ pub enum Kind {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Notes {
     pub description: String,
-    pub default: Option<Value>,
+    pub default: Option<Box<Value>>,
     /// The first of `examples`.
-    pub example: Option<Value>,
+    pub example: Option<Box<Value>>,
     pub deprecated: bool,
     /// `x-message`: what to say in place of the message of any broken rule.
     pub message: Option<String>,
@@ -176,6 +176,8 @@ impl Schema {
                 _ => flat.push(option),
             }
         }
+        // Most unions are an `Option`'s two, and a mount holds thousands of them.
+        flat.shrink_to_fit();
         match flat.len() {
             0 => Kind::Never.into(),
             1 => flat.remove(0),

@@ -31,7 +31,7 @@ impl Search<'_> {
     /// Values with a different `nth` differ where they can, as the items of a set must.
     fn value(&mut self, schema: &Schema, nth: usize) -> Option<Value> {
         self.left = self.left.checked_sub(1)?;
-        if let (0, Some(example)) = (nth, &schema.notes.example) {
+        if let (0, Some(example)) = (nth, schema.notes.example.as_deref()) {
             return Some(example.clone());
         }
         match &schema.kind {
@@ -95,8 +95,8 @@ impl Search<'_> {
         let is_bare = members.is_empty() && self.depth == 1;
         for (name, field) in object.fields.iter().filter(|(_, field)| !field.required) {
             let notes = &field.schema.notes;
-            let default = notes.default.clone().filter(|it| !it.is_null());
-            let value = match notes.example.clone().or(default) {
+            let default = notes.default.as_deref().cloned().filter(|it| !it.is_null());
+            let value = match notes.example.as_deref().cloned().or(default) {
                 _ if notes.deprecated => None,
                 None if is_bare => self.value(&field.schema, nth),
                 given => given,

@@ -69,7 +69,7 @@ struct Sampler<'a> {
 impl Sampler<'_> {
     fn value(&mut self, schema: &Schema, depth: usize) -> Option<String> {
         self.values_left = self.values_left.checked_sub(1).filter(|_| depth < MAX_DEPTH)?;
-        if let Some(example) = schema.notes.example.as_ref().filter(|_| self.attempt == 0) {
+        if let Some(example) = schema.notes.example.as_deref().filter(|_| self.attempt == 0) {
             return Some(example.to_string());
         }
         Some(match &schema.kind {
