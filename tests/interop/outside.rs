@@ -170,8 +170,10 @@ fn a_feature_that_is_off_brings_no_crates_and_is_named_when_it_is_needed() {
     let folder = new_crate("plain", &readme_dependencies(BY_PATH), main);
     let tree = run(folder.path(), "cargo", &["tree"]);
     assert!(
-        tree.contains("jsonschema")
-            && !["opentelemetry", "reqwest", "scalar"].iter().any(|name| tree.contains(name)),
+        tree.contains("multer")
+            && !["jsonschema v", "opentelemetry", "reqwest", "scalar"]
+                .iter()
+                .any(|name| tree.contains(name)),
         "{tree}"
     );
     let error = attempt(folder.path(), "cargo", &["build"]).unwrap_err();

@@ -26,6 +26,8 @@ use crate::text;
 use explain::messages;
 use full::FullCheck;
 pub(crate) use full::MAX_FAULTS;
+#[cfg(feature = "explorer")]
+pub(crate) use full::Pattern;
 
 /// Runs one type's `Deserialize`, so that everything around it is compiled once for all types.
 pub(crate) trait Fill {
@@ -71,7 +73,7 @@ impl Check {
 
     fn with_habits(schema: Value, habits: Habits) -> Result<Self, String> {
         let full = FullCheck::new(schema)?;
-        Ok(Self { plans: one_pass::plans(&full.types, &full.root), full, habits })
+        Ok(Self { plans: one_pass::plans(&full), full, habits })
     }
 
     /// After a refusal, what is in `fill` must not be used.

@@ -5,20 +5,21 @@ use std::ops::RangeInclusive;
 
 use serde_json::Value;
 
-use super::full::{Pattern, formats, rules};
+use super::full::{FullCheck, Patterns, formats, rules};
 use crate::json::read::plan::{
     ANY, Arrays, Bits, Field, Id, Numbers, Objects, Plan, Plans, Strings, Test,
 };
 use crate::model::{Array, Bound, Kind, Numeric, Object, Schema, Size, Text, Types};
 
-pub(super) fn plans(types: &Types, root: &Schema) -> Plans {
-    let mut planner = Planner { types, all: vec![Plan::any()], planned: HashMap::new() };
+pub(super) fn plans(FullCheck { types, root, patterns, .. }: &FullCheck) -> Plans {
+    let mut planner = Planner { types, patterns, all: vec![Plan::any()], planned: HashMap::new() };
     let root = planner.plan(root);
     Plans::new(planner.all, root)
 }
 
 struct Planner<'a> {
     types: &'a Types,
+    patterns: &'a Patterns,
     all: Vec<Plan>,
     /// By the address of their schema, which is how recursion ends.
     planned: HashMap<*const Schema, Id>,
@@ -75,7 +76,7 @@ impl<'a> Planner<'a> {
             boolean: booleans == [true],
             number: if let [Some(only)] = numbers[..] { self::numbers(only) } else { None },
             string: match (&texts[..], words.is_empty()) {
-                ([only], true) => Some(strings(only)),
+                ([only], true) => Some(strings(only, self.patterns)),
                 ([], false) if are_distinct => Some(Strings::among(words)),
                 _ => None,
             },
@@ -94,11 +95,7 @@ impl<'a> Planner<'a> {
     }
 
     fn objects(&mut self, object: &'a Object) -> Option<Objects> {
-        let limits_fields = object.keys.is_some() && !object.fields.is_empty();
-        if object.size != Size::default()
-            || limits_fields
-            || object.fields.len() > Bits::BITS as usize
-        {
+        if object.size != Size::default() || object.fields.len() > Bits::BITS as usize {
             return None;
         }
         let fields: Vec<Field> = (object.fields.iter().enumerate())
@@ -160,12 +157,12 @@ fn numbers(numeric: &Numeric) -> Option<Numbers> {
     numeric.multiple_of.is_empty().then_some(Numbers { integers: min.0..=max.0, floats, is_float })
 }
 
-fn strings(text: &Text) -> Strings {
+fn strings(text: &Text, patterns: &Patterns) -> Strings {
     let mut formats = text.formats.iter().filter_map(|name| formats::as_written(name));
     let format = formats.next();
     let mut tests: Vec<Test> = formats.map(|is_valid| Box::new(is_valid) as Test).collect();
     for pattern in &text.patterns {
-        let pattern = Pattern::new(pattern);
+        let pattern = patterns[pattern].clone();
         tests.push(Box::new(move |text| pattern.matches(text)));
     }
     if let Some(numeric) = text.number.clone() {

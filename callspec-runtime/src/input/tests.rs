@@ -1,4 +1,4 @@
-//! Holds the one-pass check to the full one, on random schemas as well as random bodies.
+//! Holds both checks to the `jsonschema` crate, on random schemas as well as random bodies.
 
 use fastrand::Rng;
 use serde::de::IgnoredAny;
@@ -87,6 +87,35 @@ fn schema(rng: &mut Rng, depth: u8) -> Value {
     schema.into()
 }
 
+/// With the keywords that the model has no place for, or reads loosely together.
+fn intricate_schema(rng: &mut Rng, depth: u8) -> Value {
+    let inner = |rng: &mut Rng| match depth {
+        0 => schema(rng, 0),
+        _ => intricate_schema(rng, depth - 1),
+    };
+    let mut whole = schema(rng, depth.min(1));
+    for _ in 0..rng.u8(1..3) {
+        let key = *rng.choice(&KEYS).unwrap();
+        let keywords = match rng.u8(..13) {
+            0 => json!({ "not": inner(rng) }),
+            1 => json!({ "if": inner(rng), "then": inner(rng) }),
+            2 => json!({ "if": inner(rng), "else": inner(rng), "unevaluatedProperties": false }),
+            3 => json!({ "contains": inner(rng), "unevaluatedItems": inner(rng) }),
+            4 => json!({ "contains": inner(rng), "minContains": rng.u8(..3), "maxContains": 2 }),
+            5 => json!({ "dependentSchemas": { key: inner(rng) } }),
+            6 => json!({ "dependentRequired": { key: ["a"] } }),
+            7 => json!({ "allOf": [inner(rng), inner(rng)] }),
+            8 => json!({ "enum": [[], [1], {}, { key: scalar(rng) }, scalar(rng)] }),
+            9 => json!({ "propertyNames": inner(rng) }),
+            10 => json!({ "patternProperties": { "^a": inner(rng), "[ab]": inner(rng) } }),
+            11 => json!({ "anyOf": [inner(rng), inner(rng)], "unevaluatedProperties": inner(rng) }),
+            _ => json!({ "oneOf": [inner(rng), inner(rng)], "multipleOf": 0.5 }),
+        };
+        whole.as_object_mut().unwrap().extend(keywords.as_object().unwrap().clone());
+    }
+    whole
+}
+
 /// Text and not a `Value`, so that a key can be repeated.
 fn body(rng: &mut Rng, depth: u8) -> String {
     let count = rng.usize(..4);
@@ -111,7 +140,9 @@ struct Pair {
 
 impl Pair {
     fn new(schema: Value) -> Self {
-        let authority = full::authority(&schema);
+        let options = jsonschema::options_for::<JsonText>().should_validate_formats(true);
+        let options = options.with_format("ip", |text| text.parse::<std::net::IpAddr>().is_ok());
+        let authority = options.build(&schema).unwrap();
         Self { check: Check::new(schema.clone()).unwrap(), authority, schema }
     }
 }
@@ -146,6 +177,16 @@ fn a_body_is_read_exactly_if_the_full_check_accepts_it() {
         (10_000..50_000).contains(&valid) && confirmed > valid * 2 / 3,
         "{confirmed} of {valid}"
     );
+}
+
+#[test]
+fn every_keyword_means_what_the_standard_says() {
+    let (mut rng, mut valid) = (Rng::with_seed(7), 0);
+    for round in 0..3000 {
+        let check = Pair::new(intricate_schema(&mut rng, (round % 2) as u8));
+        valid += (0..20).filter(|_| assert_agreement(&check, &body(&mut rng, 2))).count();
+    }
+    assert!((6000..54_000).contains(&valid), "{valid}");
 }
 
 #[test]

@@ -83,7 +83,7 @@ impl<'a> Node<'a> {
     }
 
     /// One text for all the ways to write this value.
-    fn canonical(&self) -> Cow<'a, str> {
+    pub(crate) fn canonical(&self) -> Cow<'a, str> {
         match &self.content {
             Content::Number if self.text.contains(['.', 'e', 'E']) || self.text == "-0" => {
                 Decimal::parse(self.text).map_or(self.text.into(), |it| it.canonical().into())

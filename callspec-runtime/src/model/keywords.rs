@@ -32,6 +32,10 @@ const UNSUPPORTED: [&str; 13] = [
     "dependentSchemas", "dependencies", "$ref", "$dynamicRef", "$recursiveRef",
 ];
 
+/// Those of them that mean nothing without each other.
+const TOGETHER: [[&str; 3]; 2] =
+    [["if", "then", "else"], ["contains", "minContains", "maxContains"]];
+
 /// Whether a schema restricts values by itself, apart from the schemas that it includes.
 pub fn restricts(part: &Keywords) -> bool {
     part.keys().any(|keyword| RULES.contains(&keyword.as_str()) || is_unsupported(part, keyword))
@@ -72,8 +76,13 @@ impl<'a> Parts<'_, 'a> {
     pub fn unsupported(self) -> BTreeSet<(String, String)> {
         let mut found = BTreeSet::new();
         for part in self.0 {
-            for (keyword, value) in part.iter().filter(|(key, _)| is_unsupported(part, key)) {
-                found.insert((keyword.clone(), value.to_string()));
+            for keyword in part.keys().filter(|keyword| is_unsupported(part, keyword)) {
+                let own = [keyword.as_str()];
+                let group =
+                    TOGETHER.iter().find(|it| it.contains(&own[0])).map_or(&own[..], |it| it);
+                let schema: Value =
+                    group.iter().filter_map(|it| Some((*it, part.get(*it)?.clone()))).collect();
+                found.insert((keyword.clone(), schema.to_string()));
             }
         }
         found
@@ -160,6 +169,11 @@ impl<'a> Parts<'_, 'a> {
         Ok(needs)
     }
 
+    /// Whether `unevaluatedProperties` depends on other parts, and on other variants that also fit.
+    pub fn evaluate_together(self) -> bool {
+        self.0.len() > 1 && !self.all("unevaluatedProperties").is_empty()
+    }
+
     /// Whether the model's reading of these keywords together may admit more than they do.
     pub fn are_loose(self) -> bool {
         let has = |keyword: &str| !self.all(keyword).is_empty();
@@ -191,7 +205,15 @@ impl<'a> Parts<'_, 'a> {
             }
             _ => false,
         };
-        hides_rules || has_own_rest || has_bare_name || !is_plain_map || has("nullable")
+        // The model holds only other keys to `propertyNames`, and not the fields.
+        let names_fields = has("propertyNames") && (has("properties") || has("required"));
+        hides_rules
+            || names_fields
+            || has_own_rest
+            || has_bare_name
+            || !is_plain_map
+            || has("nullable")
+            || self.evaluate_together()
     }
 
     pub fn numeric(self, integer: bool) -> Result<Numeric> {

@@ -14,6 +14,7 @@ mod schema;
 mod types;
 mod union;
 
+pub(crate) use keywords::Parts;
 pub use read::Reader;
 pub use schema::{Array, Bound, Field, Kind, Notes, Numeric, Object, Schema, Size, Text, order};
 pub use types::{Direction, Named, TypeId, Types};

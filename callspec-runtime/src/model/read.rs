@@ -230,7 +230,7 @@ impl<'a> Reader<'a> {
 
         let mut others = parts.all("additionalProperties");
         // A keyword such as `then` may declare fields of its own, which must not be lost.
-        if others.is_empty() && has_unsupported {
+        if others.is_empty() && (has_unsupported || parts.evaluate_together()) {
             others.push(&Value::Bool(true));
         } else if others.is_empty() {
             others = parts.all("unevaluatedProperties");

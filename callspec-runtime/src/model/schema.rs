@@ -11,7 +11,8 @@ use super::TypeId;
 pub struct Schema {
     pub kind: Kind,
     pub notes: Notes,
-    /// Keywords that restrict values in ways that `kind` cannot express, with their JSON text.
+    /// Keywords that restrict values in ways that `kind` cannot express, each with the text of a schema
+    /// that has only that rule.
     pub unsupported: BTreeSet<(String, String)>,
     /// Whether `kind` may admit too much for another reason, as for a `const` beside a `pattern`.
     pub loose: bool,
@@ -170,11 +171,18 @@ impl Schema {
         let mut flat = Vec::new();
         for option in options {
             match option.kind {
-                Kind::Any => return option,
                 Kind::Never => {}
                 Kind::Union(inner) => flat.extend(inner),
                 _ => flat.push(option),
             }
+        }
+        if flat.len() > 1
+            && let Some(index) = flat.iter().position(|it| it.kind == Kind::Any)
+        {
+            // Its rules, such as a `not`, do not hold for the others.
+            let mut any = flat.swap_remove(index);
+            any.loose |= !std::mem::take(&mut any.unsupported).is_empty();
+            return any;
         }
         // Most unions are an `Option`'s two, and a mount holds thousands of them.
         flat.shrink_to_fit();
@@ -189,6 +197,12 @@ impl Schema {
 impl From<Kind> for Schema {
     fn from(kind: Kind) -> Self {
         Self { kind, ..Self::default() }
+    }
+}
+
+impl Size {
+    pub fn admits(self, count: usize) -> bool {
+        (self.min..=self.max.unwrap_or(u64::MAX)).contains(&(count as u64))
     }
 }
 

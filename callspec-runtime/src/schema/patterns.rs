@@ -3,12 +3,22 @@
 //! JSON Schema's patterns are ECMA-262's, and the server reads them so. An author who knows the
 //! `regex` crate may write `[[:alpha:]]`, which there is one of `[:alph`, and then a `]`.
 
+use regex_syntax::ast::ErrorKind::{UnsupportedBackreference, UnsupportedLookAround};
 use regex_syntax::ast::{self, ClassSetBinaryOp, ClassSetItem, Literal, LiteralKind, Visitor};
 
 /// The error says what to write instead.
 pub(super) fn check(pattern: &str) -> Result<(), String> {
-    // What the `regex` crate cannot read has only one meaning.
-    let Ok(parsed) = ast::parse::Parser::new().parse(pattern) else { return Ok(()) };
+    let parsed = match ast::parse::Parser::new().parse(pattern) {
+        Ok(parsed) => parsed,
+        Err(error) if matches!(error.kind(), UnsupportedLookAround | UnsupportedBackreference) => {
+            return Err(format!(
+                "the pattern `{pattern}` cannot be used: patterns run in linear time, so they cannot \
+                 look around or refer back"
+            ));
+        }
+        // What the `regex` crate cannot read has only one meaning.
+        Err(_) => return Ok(()),
+    };
     ast::visit(&parsed, Differences).map_err(|fix| {
         format!("the pattern `{pattern}` means one thing in Rust and another in JSON Schema: {fix}")
     })

@@ -94,7 +94,7 @@ fn the_error_names_every_problem_and_its_fix() {
         "`orders::docs` is in the spec twice",
         "`orders::docs` and the explorer are both at",
         "the base path \"/{tenant}\" is not a plain path",
-        "the input of `users::sign_in`: its schema is not usable at `/properties/password/pattern`",
+        "the input of `users::sign_in`: in `password`, the pattern `^(?=.*[0-9])`",
         "they cannot look around",
         "in `Find`, an earlier untagged variant would take a body with `page` and drop that field",
         "the input of `users::endless`: `Endless` contains itself",

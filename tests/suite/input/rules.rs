@@ -9,6 +9,7 @@ crate::inputs! {
     route named(Named);
     route nested(Nested);
     route plain(Plain);
+    route ruled(Ruled);
 
     types {
         pub struct Nick(String);
@@ -33,6 +34,14 @@ crate::inputs! {
         pub enum Nested {
             Inline { #[schemars(length(min = 2))] nick: Nick, more: Option<Box<Nested>> },
             Wrapped(Named),
+        }
+
+        #[schemars(extend("if" = { "required": ["name"] }, "then" = { "required": ["scores"] }))]
+        pub struct Ruled {
+            #[schemars(extend("not" = { "enum": ["admin", "root"] }))]
+            name: Option<String>,
+            #[schemars(extend("contains" = { "minimum": 5 }, "maxContains" = 1))]
+            scores: Option<Vec<u8>>,
         }
 
         pub struct Plain {
@@ -93,4 +102,22 @@ async fn lengths_count_characters_and_formats_are_checked() {
         "link": "must be a URL",
     });
     assert_eq!(check("plain", body).await, expected);
+}
+
+#[tokio::test]
+async fn any_other_keyword_is_enforced() {
+    let arrived = r#"Ruled { name: Some("ann"), scores: Some([1, 5]) }"#;
+    assert_eq!(check("ruled", json!({ "name": "ann", "scores": [1, 5] })).await, arrived);
+    assert_eq!(
+        check("ruled", json!({ "name": "root", "scores": [5, 6] })).await,
+        json!({ "name": "is not allowed", "scores": "is not allowed" })
+    );
+    assert_eq!(check("ruled", json!({ "name": "ann" })).await, json!({ "root": "is not allowed" }));
+    assert_eq!(check("ruled", json!({ "other": 1 })).await, json!({ "root": "is not valid" }));
+
+    let outdated = super::refusal! {
+        #[schemars(extend("dependencies" = { "a": ["b"] }))]
+        struct Input { a: Option<u8>, b: Option<u8> }
+    };
+    super::assert_says(&outdated, &["`dependencies` is not checked"]);
 }

@@ -1,9 +1,9 @@
 //! A string of the right format, pattern and length.
 
 use regex_syntax::hir::{Class, Hir, HirKind};
-use serde_json::json;
 
 use super::number;
+use crate::input::Pattern;
 use crate::model::Text;
 
 /// No example is longer, in characters.
@@ -16,9 +16,7 @@ const PLAIN: &str = "a1A";
 pub(super) fn of(rules: &Text, nth: usize) -> Option<String> {
     let least = usize::try_from(rules.size.min).ok().filter(|least| *least <= MAX_LENGTH)?;
     let most = rules.size.max.and_then(|most| most.try_into().ok()).unwrap_or(usize::MAX);
-    let patterns =
-        rules.patterns.iter().map(|it| jsonschema::validator_for(&json!({ "pattern": it })));
-    let patterns: Vec<_> = patterns.filter_map(Result::ok).collect();
+    let patterns: Vec<_> = rules.patterns.iter().filter_map(|it| Pattern::new(it).ok()).collect();
 
     let of_bounds = rules.number.iter().filter_map(|bounds| number::of(bounds, nth));
     let of_bounds = of_bounds.map(|number| number.to_string());
@@ -38,7 +36,7 @@ pub(super) fn of(rules: &Text, nth: usize) -> Option<String> {
     });
     of_bounds.chain(of_formats).chain(words).chain(of_patterns).find(|text: &String| {
         (least..=most).contains(&text.chars().count())
-            && patterns.iter().all(|pattern| pattern.is_valid(&text.as_str().into()))
+            && patterns.iter().all(|pattern| pattern.matches(text))
     })
 }
 

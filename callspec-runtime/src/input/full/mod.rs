@@ -1,16 +1,18 @@
 //! The full check, for a body that one pass could not confirm.
 //!
-//! A [`walk`] of the body beside the schema finds every fault by its key, and compares numbers by
-//! their digits. What it accepts must also pass the [`validator`], which knows all of JSON Schema.
+//! A [`walk`] of the body beside the model finds every fault by its key, and compares numbers by their
+//! digits. Where the model says less than the schema, the [`validator`] has the last word.
 
 mod findings;
 pub(super) mod formats;
+mod pattern;
 pub(super) mod rules;
 mod unions;
 mod validator;
 mod walk;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -20,39 +22,48 @@ use crate::model::{Kind, Schema, Types};
 use crate::schema::{self, Habits};
 pub(crate) use findings::MAX_FAULTS;
 pub(super) use findings::{Edit, Findings, write_key};
-pub(super) use validator::Pattern;
+pub(crate) use pattern::Pattern;
+pub(super) use pattern::Patterns;
 use validator::Validator;
-#[cfg(test)]
-pub(super) use validator::authority;
 use walk::Walk;
 
 pub(super) struct FullCheck {
     pub(super) types: Types,
     pub(super) root: Schema,
-    whole: Validator,
-    patterns: HashMap<String, Pattern>,
-    /// For each set of keywords that the model has no place for, such as `not`.
-    unmodelled: HashMap<BTreeSet<(String, String)>, Validator>,
+    pub(super) patterns: Patterns,
+    /// The rules that the model has no place for, such as a `not`, by their text.
+    unmodelled: HashMap<String, Validator>,
+    /// Whether the model admits more than the schema, even of a value that fits just one variant.
+    is_loose: bool,
+    /// Most routes never need the validator, so until then its schema is kept as text.
+    schema: String,
+    whole: OnceLock<Validator>,
 }
 
 impl FullCheck {
     /// The error says what is wrong with the schema.
     pub(super) fn new(schema: Value) -> Result<Self, String> {
-        let whole = Validator::of_whole(&schema)?;
+        let (text, whole) = (schema.to_string(), Validator::new(&schema)?);
         let (types, root) = schema::model_of(schema)?;
-        let (mut patterns, mut unmodelled) = (HashMap::new(), HashMap::new());
-        for part in
-            types.ids().map(|id| &types[id].schema).chain([&root]).flat_map(Schema::descendants)
-        {
+        let (mut patterns, mut unmodelled, mut is_loose) = (Patterns::new(), HashMap::new(), false);
+        let named = types.ids().map(|id| &types[id].schema);
+        for part in named.chain([&root]).flat_map(Schema::descendants) {
+            is_loose |= part.loose || !part.unsupported.is_empty();
             if let Kind::String(text) = &part.kind {
-                patterns.extend(text.patterns.iter().map(|it| (it.clone(), Pattern::new(it))));
+                patterns.extend(pattern::of(text)?);
             }
-            if !part.unsupported.is_empty() {
-                unmodelled
-                    .insert(part.unsupported.clone(), Validator::of_keywords(&part.unsupported));
+            // That one depends on all the keywords beside it, so only the whole schema can judge by it.
+            for (_, rule) in part.unsupported.iter().filter(|(it, _)| it != "unevaluatedItems") {
+                let validator = serde_json::from_str(rule).map_err(|error| error.to_string())?;
+                unmodelled.insert(rule.clone(), validator);
             }
         }
-        Ok(Self { types, root, whole, patterns, unmodelled })
+        let whole = if is_loose { whole.into() } else { OnceLock::new() };
+        Ok(Self { types, root, patterns, unmodelled, is_loose, schema: text, whole })
+    }
+
+    fn whole(&self) -> &Validator {
+        self.whole.get_or_init(|| serde_json::from_str(&self.schema).expect("`new` has read it"))
     }
 
     /// If the body is valid, gives its text as serde should read it. Only an input has `habits`.
@@ -61,17 +72,20 @@ impl FullCheck {
         body: &Node<'_>,
         habits: Option<&Habits>,
     ) -> Result<(Findings, String), Findings> {
-        let findings = Walk::new(self, habits).run(body);
+        let mut walk = Walk::new(self, habits);
+        let findings = walk.run(body);
         if findings.has_faults() {
             return Err(findings);
         }
         let mut plain = String::with_capacity(body.text.len());
         findings.write(body, &mut plain);
-        if self.whole.accepts(&plain) == Some(true) {
+        let is_sure = !self.is_loose && !walk.has_chosen;
+        if is_sure || Node::parse(&plain).is_ok_and(|it| self.whole().accepts(&it, self.whole())) {
             return Ok((findings, plain));
         }
         // The model reads `oneOf` as `anyOf`, which is the likeliest reason that the walk saw no fault.
-        let mut again = Walk::new(self, habits).refusing_overlaps().run(body);
+        walk.refuses_overlaps = true;
+        let mut again = walk.run(body);
         if !again.has_faults() {
             again.blame(&[], body, messages::INVALID);
         }

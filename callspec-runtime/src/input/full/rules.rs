@@ -1,13 +1,15 @@
-//! The rules on numbers and sizes. Each gives the message of the first that a value breaks.
+//! The rules on single values. Each gives the message of the first that a value breaks.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 
 use serde_json::Number;
 
+use super::{Patterns, formats};
 use crate::input::explain::messages::{self, Counted};
 use crate::json::Decimal;
 use crate::json::read::{Cause, keeps_digits};
-use crate::model::{Bound, Numeric, Size};
+use crate::model::{Bound, Numeric, Size, Text};
 
 /// A `rust_decimal::Decimal` rounds away any more digits, and could so land on an exclusive bound.
 const MAX_DECIMAL_DIGITS: i64 = 28;
@@ -21,6 +23,27 @@ pub(super) fn size(size: Size, count: impl Fn() -> usize, counted: Counted) -> R
         (count, Some(max)) if count > max => Err(messages::too_many(max, counted)),
         _ => Ok(()),
     }
+}
+
+/// Gives the text that the type should get.
+pub(super) fn text<'a>(
+    text: &Text,
+    patterns: &Patterns,
+    sent: &'a str,
+) -> Result<Cow<'a, str>, String> {
+    let sent = if text.trimmed { sent.trim() } else { sent };
+    if let Some(format) = text.formats.iter().find(|name| !formats::accepts(name, sent)) {
+        return Err(messages::format(format));
+    }
+    size(text.size, || sent.chars().count(), messages::CHARACTERS)?;
+    if let Some(pattern) = text.patterns.iter().find(|it| !patterns[*it].matches(sent)) {
+        return Err(messages::pattern(pattern));
+    }
+    if let Some(message) = text.number.as_ref().and_then(|it| broken_by_digits(it, sent)) {
+        return Err(message);
+    }
+    let completed = text.formats.iter().find_map(|name| formats::completed(name, sent));
+    Ok(completed.map_or(Cow::Borrowed(sent), Cow::Owned))
 }
 
 pub(in crate::input) fn is_float(numeric: &Numeric) -> bool {

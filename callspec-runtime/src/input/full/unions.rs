@@ -65,6 +65,7 @@ impl<'a> Walk<'a> {
 
     /// Takes the first candidate that has no fault, or else explains by the first of all.
     fn first_fit(&mut self, candidates: &[Candidate<'a>], label: Label<'a>, node: &'a Node<'a>) {
+        self.has_chosen |= candidates.len() > 1;
         let checkpoint = self.findings.checkpoint();
         let mut best: Option<Findings> = None;
         for (schema, own) in candidates {

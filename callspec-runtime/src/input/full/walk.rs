@@ -1,11 +1,10 @@
 //! Walking a body beside its schema.
 //!
-//! `jsonschema` can list errors itself, but it builds them all before the first is read, and sums up
-//! a union as "matches none". This walk stops at a cap, and follows the variant that was meant.
+//! It stops at a cap on faults, and in a union it follows the variant that was meant.
 
 use std::borrow::Cow;
 
-use super::{Edit, Findings, FullCheck, formats, rules};
+use super::{Edit, Findings, FullCheck, rules};
 use crate::input::explain::messages;
 use crate::json::path::Step;
 use crate::json::{self, Content, Node};
@@ -16,6 +15,8 @@ pub(super) struct Walk<'a> {
     pub(super) check: &'a FullCheck,
     habits: Option<&'a Habits>,
     pub(super) refuses_overlaps: bool,
+    /// Whether a value could have fitted more than one variant.
+    pub(super) has_chosen: bool,
     pub(super) path: Vec<Step<'a>>,
     pub(super) findings: Findings,
 }
@@ -31,16 +32,19 @@ pub(super) struct Label<'a> {
 impl<'a> Walk<'a> {
     pub(super) fn new(check: &'a FullCheck, habits: Option<&'a Habits>) -> Self {
         let findings = Findings::default();
-        Self { check, habits, refuses_overlaps: false, path: Vec::new(), findings }
+        Self {
+            check,
+            habits,
+            refuses_overlaps: false,
+            has_chosen: false,
+            path: Vec::new(),
+            findings,
+        }
     }
 
-    pub(super) fn refusing_overlaps(self) -> Self {
-        Self { refuses_overlaps: true, ..self }
-    }
-
-    pub(super) fn run(mut self, body: &'a Node<'a>) -> Findings {
+    pub(super) fn run(&mut self, body: &'a Node<'a>) -> Findings {
         self.value(&self.check.root, Label::default(), body);
-        self.findings.finish()
+        std::mem::take(&mut self.findings).finish()
     }
 
     pub(super) fn blame(&mut self, label: Label<'_>, node: &Node<'_>, message: &str) {
@@ -97,31 +101,15 @@ impl<'a> Walk<'a> {
             (Kind::Object(object), Content::Object(_)) => self.object(object, label, node),
             (kind, _) => return self.blame(label, node, &messages::wrong_type([kind])),
         }
-        if !schema.unsupported.is_empty()
-            && self.check.unmodelled[&schema.unsupported].accepts(node.text) == Some(false)
-        {
+        let mut rules =
+            schema.unsupported.iter().filter_map(|(_, it)| self.check.unmodelled.get(it));
+        if rules.any(|rule| !rule.accepts(node, self.check.whole())) {
             self.blame(label, node, messages::NOT_ALLOWED);
         }
     }
 
-    /// The text that the type should get, or the message of the first rule that it breaks.
     fn string<'s>(&self, text: &Text, sent: &'s str) -> Result<Cow<'s, str>, String> {
-        let sent = if text.trimmed { sent.trim() } else { sent };
-        if let Some(format) = text.formats.iter().find(|name| !formats::accepts(name, sent)) {
-            return Err(messages::format(format));
-        }
-        rules::size(text.size, || sent.chars().count(), messages::CHARACTERS)?;
-        if let Some(pattern) =
-            text.patterns.iter().find(|it| !self.check.patterns[*it].matches(sent))
-        {
-            return Err(messages::pattern(pattern));
-        }
-        if let Some(message) = text.number.as_ref().and_then(|it| rules::broken_by_digits(it, sent))
-        {
-            return Err(message);
-        }
-        let completed = text.formats.iter().find_map(|name| formats::completed(name, sent));
-        Ok(completed.map_or(Cow::Borrowed(sent), Cow::Owned))
+        rules::text(text, &self.check.patterns, sent)
     }
 
     fn array(&mut self, array: &'a Array, label: Label<'a>, node: &'a Node<'a>) {
