@@ -46,6 +46,20 @@ def test_each_type_makes_the_trip_unchanged(client, sent, route):
         assert json.loads(output.dump_json(value, exclude_unset=True)) == sample
 
 
+def test_a_time_goes_back_with_the_digits_that_python_cannot_hold(client, sent):
+    at = "2024-02-29T12:30:00.123456789Z"
+    formats = g.Formats.model_validate_json(
+        json.dumps(SAMPLES["formats"][0] | {"at": at})
+    )
+    formats = client.formats(client.formats(formats).unwrap()).unwrap()
+    assert json.loads(sent[-1])["at"] == at
+    assert formats.at == dt.datetime(2024, 2, 29, 12, 30, 0, 123456, dt.UTC)
+
+    formats.at += dt.timedelta(days=1)
+    assert client.formats(formats).ok
+    assert json.loads(sent[-1])["at"] == "2024-03-01T12:30:00.123456Z"
+
+
 def test_values_are_pythons_own(client):
     formats = g.Formats(
         email="a@example.com",

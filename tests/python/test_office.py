@@ -39,6 +39,12 @@ def test_typed_headers_once_or_for_each_call(ann):
     assert (result.value.x_tenant, result.headers["x-seen-tenant"]) == (8, "8")
 
 
+def test_an_item_of_a_header_cannot_become_two(ann):
+    result = ann.tenant(headers=o.TenantHeaders(x_tenant=7, x_labels=["a,b"]))
+    assert result.code == "NETWORK_ERROR"
+    assert "'x-labels' has a comma" in result.data.message
+
+
 def test_a_failure_has_the_headers_of_its_reply(guest):
     result = guest.sign_in(o.Login(name="ann", password="guess"))
     assert isinstance(result, o.WrongCredentials)

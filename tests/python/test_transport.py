@@ -117,3 +117,10 @@ def test_a_bad_base_url_is_refused(url):
 def test_a_misspelled_option_is_refused():
     with pytest.raises(TypeError, match="no option 'time_out'"):
         signup.ApiClient("http://localhost", time_out=1)
+
+
+def test_a_resumed_stream_keeps_its_id_until_it_gets_another():
+    events = {"content-type": "text/event-stream"}
+    client = scripted(office, reply(200, [b'data: {"number":8}\n\n'], events))
+    step, _ = client.count(office.Count(to=9), last_event_id="7")
+    assert (step.event.number, step.id) == (8, "7")

@@ -123,6 +123,20 @@ test("half a file, one over the limit and a login page are no downloads", async 
   assert.equal(codeOf(await login.exportLarge(1)), "UNKNOWN_ERROR");
 });
 
+test("a download needs no streams, and its name is no path", async () => {
+  for (const [given, name] of [
+    ["..%2Fa%0A%E2%80%AE.txt", "a.txt"],
+    ["..", ""],
+  ] as const) {
+    const headers = new Headers({ "content-disposition": `attachment; filename*=UTF-8''${given}` });
+    const arrayBuffer = (): Promise<ArrayBuffer> => Promise.resolve(new ArrayBuffer(3));
+    const fetch = (): Promise<Response> =>
+      Promise.resolve({ ok: true, status: 200, headers, arrayBuffer } as Response);
+    const result = await new ApiClient({ baseUrl, fetch }).exportLarge(1);
+    assert.deepEqual(result.ok && [result.value.name, result.value.size], [name, 3]);
+  }
+});
+
 test("no call is lost after one that was refused before its body was read", async () => {
   const stranger = new ApiClient({ baseUrl, headers: { authorization: "Bearer nobody" } });
   const refusals = [

@@ -128,6 +128,18 @@ test("a reply over the limit is an unknown error, and is not read to its end", a
   }
 });
 
+test("headers may come as pairs, and a bad one is not quoted", async () => {
+  const fake = replying("null");
+  const headers: [string, string][] = [
+    ["x-a", "1"],
+    ["X-A", "2"],
+  ];
+  await new ApiClient({ ...fake, headers }).ping();
+  assert.equal(new Headers(fake.requests[0]?.init.headers).get("x-a"), "1, 2");
+  const result = await new ApiClient({ ...fake, headers: [["x-key", "se\ncret"]] }).ping();
+  assert.match(networkError(result).message, /^the header `x-key` has a character/);
+});
+
 test("a fetch without streams works", async () => {
   const response = { ok: true, status: 200, text: () => Promise.resolve("null") } as Response;
   const client = new ApiClient({ baseUrl: "", fetch: () => Promise.resolve(response) });

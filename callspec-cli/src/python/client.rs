@@ -1,7 +1,7 @@
 //! The routes: their aliases, their entries for the fixed part, and their methods.
 
 use callspec::document::{FileEntry, RouteKind};
-use callspec::model::{Kind, Types};
+use callspec::model::Types;
 
 use super::syntax::{self, Expr, INDENT, KEYWORDS, docstring, string};
 use super::types::Printer;
@@ -168,17 +168,15 @@ impl Method {
 /// The parameter for the input, if there is one, and what is sent.
 fn input(endpoint: &Endpoint<'_>, types: &Types) -> (Option<String>, String) {
     let name = format!("{}Input", endpoint.stem);
-    let needs_no_field = match &types.resolve(&endpoint.route.input).kind {
-        Kind::Object(object) => object.fields.values().all(|field| !field.required),
-        _ => false,
-    };
-    match &endpoint.input {
-        None => (None, "{}".to_owned()),
-        Some(Type::Null) => (None, "None".to_owned()),
-        Some(Type::Record(_) | Type::Named(_)) if needs_no_field => {
-            (Some(format!("input: {name} | None = None")), format!("input or {name}()"))
+    match (&endpoint.input, endpoint.route.optional_input(types)) {
+        (None, _) => (None, "{}".to_owned()),
+        (Some(Type::Null), _) => (None, "None".to_owned()),
+        (Some(Type::Record(_) | Type::Named(_)), Some(object)) => {
+            let is_map = object.fields.is_empty() && object.entries().is_some();
+            let empty = if is_map { "{}".to_owned() } else { format!("{name}()") };
+            (Some(format!("input: {name} | None = None")), format!("input or {empty}"))
         }
-        Some(_) => (Some(format!("input: {name}")), "input".to_owned()),
+        (Some(_), _) => (Some(format!("input: {name}")), "input".to_owned()),
     }
 }
 

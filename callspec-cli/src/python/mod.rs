@@ -55,8 +55,7 @@ pub fn generate(contract: &Contract, class: &str) -> Result<String> {
     }
     client::declare(class, contract, &api.endpoints, &api.failures, &mut printer);
 
-    let title = format!("The client of {} {}.", contract.info.title, contract.info.version);
-    let doc = Doc::new([&title, contract.info.description.as_deref().unwrap_or_default()]);
+    let doc = Doc::of_client(&contract.info);
     let Module { text, imports, .. } = printer.module;
     Ok(runtime::file(&syntax::docstring(&doc, ""), &imports, &text))
 }

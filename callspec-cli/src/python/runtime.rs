@@ -57,7 +57,7 @@ import typing_extensions
 ";
 
 /// What is imported only where the API's types use it.
-const OPTIONAL: [&str; 4] = ["builtins", "dt", "Decimal", "UUID"];
+const OPTIONAL: [&str; 3] = ["builtins", "Decimal", "UUID"];
 
 /// The whole file. `used` are the imported names that `api` uses.
 pub fn file(docstring: &str, used: &HashSet<&str>, api: &str) -> String {

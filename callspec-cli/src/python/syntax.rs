@@ -150,7 +150,7 @@ fn fits(line: &str) -> bool {
     line.chars().map(|c| if c < WIDE { 1 } else { 2 }).sum::<usize>() <= WIDTH
 }
 
-/// The statements at the top level of a file, which follow a class.
+/// The classes and statements after the fixed part, with the blank lines that ruff wants between them.
 #[derive(Debug, Default)]
 pub struct Module {
     pub text: String,

@@ -125,16 +125,16 @@ impl Printer {
     }
 
     fn text(&mut self, format: Format) -> String {
-        let (import, name) = match format {
+        let name = match format {
             Format::Plain => return self.builtin("str"),
             Format::Integer { .. } => return "IntString".to_owned(),
-            Format::Uuid => ("UUID", "UUID"),
-            Format::Decimal => ("Decimal", "Decimal"),
-            Format::Date => ("dt", "dt.date"),
-            Format::Time => ("dt", "dt.time"),
-            Format::DateTime => ("dt", "dt.datetime"),
+            Format::Uuid => "UUID",
+            Format::Decimal => "Decimal",
+            Format::Date => return "dt.date".to_owned(),
+            Format::Time => return "ExactTime".to_owned(),
+            Format::DateTime => return "ExactDateTime".to_owned(),
         };
-        self.module.imports.insert(import);
+        self.module.imports.insert(name);
         name.to_owned()
     }
 

@@ -128,7 +128,7 @@ class _SyncClient(_BaseClient):
                 response = http.send(request, stream=True, follow_redirects=False)
                 _ = opened.callback(response.close)
                 _trust_loopback(http.cookies)
-                reply = _Reply(call.route, settings, response, deadline)
+                reply = _Reply(call, settings, response, deadline)
                 for chunk in response.iter_bytes():
                     yield from reply.feed(chunk)
                     if reply.result is not None:
@@ -195,7 +195,7 @@ class _AsyncClient(_BaseClient):
                 response = await http.send(request, stream=True, follow_redirects=False)
                 _ = opened.push_async_callback(response.aclose)
                 _trust_loopback(http.cookies)
-                reply = _Reply(call.route, settings, response, deadline)
+                reply = _Reply(call, settings, response, deadline)
                 async for chunk in response.aiter_bytes():
                     for event in reply.feed(chunk):
                         yield event

@@ -17,13 +17,13 @@ class _Message:
 class _EventParser:
     """Cuts a stream of bytes into server-sent events, wherever its chunks end."""
 
-    def __init__(self) -> None:
+    def __init__(self, last_id: str | None) -> None:
         self._line = bytearray()
         self._is_first_line = True
         self._after_cr = False
         self._name = b""
         self._data = bytearray()
-        self._id: str | None = None
+        self._id = last_id or None
 
     @property
     def pending(self) -> int:

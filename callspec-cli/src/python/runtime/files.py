@@ -66,6 +66,6 @@ def _file_name(disposition: str) -> str | None:
     name = names[-1]
     if isinstance(typing.cast(object, name), tuple):
         name = email.utils.collapse_rfc2231_value(name)
-    name = re.sub(r"[\x00-\x1f\x7f-\x9f]", "", name)
+    name = re.sub(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "", name)
     name = pathlib.PureWindowsPath(name).name
     return name if name.strip(".") else None

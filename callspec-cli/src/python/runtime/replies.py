@@ -10,9 +10,8 @@ import pydantic
 from .events import _EventParser, _Message
 from .failures import _fields, _misfit, _parse, _read_envelope, _read_failure, _unknown
 from .files import Download
-from .request import _Settings
+from .request import _Call, _Settings
 from .results import Failure, NetworkError, NetworkErrorData, Ok, StreamEvent, _header
-from .route import _Route
 
 _Result: TypeAlias = Ok[object] | Failure
 
@@ -23,14 +22,14 @@ class _Reply:
 
     def __init__(
         self,
-        route: _Route[object],
+        call: _Call,
         settings: _Settings,
         response: httpx2.Response,
         deadline: float,
     ) -> None:
         self.result: _Result | None = None
         """Set as soon as the rest of the response can change nothing."""
-        self._route = route
+        self._route = route = call.route
         self._settings = settings
         self._status = response.status_code
         self._headers = response.headers
@@ -43,7 +42,7 @@ class _Reply:
         media_type = _header(self._headers, "content-type").partition(";")[0]
         is_events = media_type.strip().lower() == "text/event-stream"
         if self._is_success and route.kind == "stream" and is_events:
-            self._events = _EventParser()
+            self._events = _EventParser(call.last_event_id)
         is_file = "content-disposition" in self._headers
         if self._is_success and route.kind == "download" and is_file:
             self._download = Download(self._headers)

@@ -116,14 +116,18 @@ def _header_values(headers: _Headers) -> dict[str, str]:
     if isinstance(headers, _Model):
         fields = headers.model_dump(mode="json", exclude_none=True)
         values = typing.cast(dict[str, object], fields)
-        return {name: _header_text(value) for name, value in values.items()}
+        return {name: _header_text(name, value) for name, value in values.items()}
     return {name.lower(): value for name, value in (headers or {}).items()}
 
 
-def _header_text(value: object) -> str:
-    if isinstance(value, list):
-        return ",".join(map(_header_text, typing.cast(list[object], value)))
-    return value if isinstance(value, str) else json.dumps(value)
+def _header_text(name: str, value: object) -> str:
+    if not isinstance(value, list):
+        return value if isinstance(value, str) else json.dumps(value)
+    items = [_header_text(name, item) for item in typing.cast(list[object], value)]
+    if any("," in item for item in items):
+        message = f"an item of the header {name!r} has a comma, and would arrive as two"
+        raise NetworkError(NetworkErrorData(message))
+    return ",".join(items)
 
 
 def _is_header_value(text: str) -> bool:

@@ -1,4 +1,4 @@
-# What `../tables.rs` prints from the tables of the `callspec` crate.
+# What `../failures.rs` prints from the tables of the `callspec` crate.
 
 from .results import Failure
 

@@ -1,4 +1,6 @@
+import datetime as dt
 import functools
+import re
 import typing
 from typing import Annotated, ClassVar, TypeAlias, TypeVar
 
@@ -63,6 +65,36 @@ def _read_digits(value: object, info: pydantic.ValidationInfo) -> object:
     return int(value)
 
 
+class _FineDateTime(dt.datetime):
+    """Python drops digits below a microsecond. This keeps the text, to send it back."""
+
+    text: str | None = None
+
+
+class _FineTime(dt.time):
+    text: str | None = None
+
+
+def _read_time(
+    plain: type[dt.datetime | dt.time],
+    fine: type[_FineDateTime | _FineTime],
+    value: object,
+    info: pydantic.ValidationInfo,
+) -> object:
+    if info.mode != "json" or not isinstance(value, str) or ":" not in value:
+        return value
+    if not re.search(r"\.\d{7}", value):
+        return plain.fromisoformat(value.upper())
+    moment = fine.fromisoformat(value.upper())
+    moment.text = value
+    return moment
+
+
+def _write_time(value: object, write: pydantic.SerializerFunctionWrapHandler) -> object:
+    text = value.text if isinstance(value, _FineDateTime | _FineTime) else None
+    return text or typing.cast(object, write(value))
+
+
 def _refuse(_: object) -> object:
     raise ValueError("has no valid value")
 
@@ -80,6 +112,20 @@ IntString: TypeAlias = Annotated[
     pydantic.PlainSerializer(str, when_used="json"),
 ]
 """An integer that travels as a string."""
+
+ExactDateTime: TypeAlias = Annotated[
+    dt.datetime,
+    pydantic.BeforeValidator(functools.partial(_read_time, dt.datetime, _FineDateTime)),
+    pydantic.WrapSerializer(_write_time, when_used="json"),
+]
+"""A `datetime` that is sent back with all the digits that it came with."""
+
+ExactTime: TypeAlias = Annotated[
+    dt.time,
+    pydantic.BeforeValidator(functools.partial(_read_time, dt.time, _FineTime)),
+    pydantic.WrapSerializer(_write_time, when_used="json"),
+]
+"""The same for a `time`."""
 
 Impossible: TypeAlias = Annotated[None, pydantic.AfterValidator(_refuse)]
 """A type that has no values."""

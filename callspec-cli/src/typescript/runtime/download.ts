@@ -45,7 +45,9 @@ function fileName(disposition: string): string {
   } catch {
     // It is not UTF-8 after all, so the plain name stands.
   }
-  return name.split(/[/\\]/).pop() ?? "";
+  // With the marks that turn text around, `exe.txt` can be made to show as `txt.exe`.
+  const plain = name.replace(/.*[/\\]|[\p{Cc}\u202a-\u202e\u2066-\u2069]/gsu, "");
+  return /^\.*$/.test(plain) ? "" : plain;
 }
 
 export { download };

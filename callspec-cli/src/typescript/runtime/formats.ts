@@ -49,9 +49,8 @@ function isIpv6(text: string): boolean {
   return halves.length <= 2 && isComplete && groups.every((group) => /^[\da-f]{1,4}$/i.test(group));
 }
 
-/** What a Punycode label decodes to is left for the server to check. */
 function isHostname(text: string): boolean {
-  const label = /^(?!-)(?:xn--|(?!..--))[a-zA-Z\d-]*[a-zA-Z\d]$/;
+  const label = /^(?!-)[a-zA-Z\d-]*[a-zA-Z\d]$/;
   return (
     text.length <= 253 && text.split(".").every((part) => part.length <= 63 && label.test(part))
   );
@@ -61,7 +60,7 @@ function isEmail(text: string): boolean {
   const at = text.lastIndexOf("@");
   const [local, domain] = [text.slice(0, at), text.slice(at + 1)];
   const atoms = /^[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*$/;
-  const quoted = /^"(?:[\t !#-[\]-~]|\\[!-~])*"$/;
+  const quoted = /^"(?:[ !#-[\]-~]|\\[ -~])*"$/;
   if (at < 1 || at > 64 || !(atoms.test(local) || quoted.test(local))) return false;
   const [, tag, address] = /^\[(ipv6:)?(.*)\]$/i.exec(domain) ?? [];
   if (address === undefined) return isHostname(domain);
@@ -89,7 +88,6 @@ function isUriReference(text: string): boolean {
 function isUrl(text: string): boolean {
   const rest = /^[a-z][a-z\d+.-]*:(.*)$/is.exec(text)?.[1];
   if (rest === undefined) return false;
-  if (isUriReference(text)) return true;
   if (/[^ -~\x80-\uffff]/.test(rest) || (rest.startsWith("/") && /[ <>]/.test(rest))) return false;
   const host = /^\/\/([^/?#]*)/.exec(rest)?.[1]?.split("@").pop() ?? "";
   const match = /^(?:\[(.*)\]|[^[\]:\\^|]*)(?::\d*)?$/.exec(host);

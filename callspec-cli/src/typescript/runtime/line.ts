@@ -66,6 +66,10 @@ class CallLine {
 
   /** The whole reply, or undefined if it has more bytes than `limit`. */
   async readAll(response: Response, limit: number): Promise<Uint8Array[] | undefined> {
+    if (typeof response.body?.getReader !== "function") {
+      const bytes = new Uint8Array(await this.unlessAborted(response.arrayBuffer()));
+      return bytes.length > limit ? undefined : [bytes];
+    }
     const chunks: Uint8Array[] = [];
     for (let size = 0; size <= limit;) {
       const chunk = await this.read(response);

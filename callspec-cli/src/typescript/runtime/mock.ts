@@ -1,6 +1,5 @@
 import { MockError } from "./exchange.js";
 import { CallLine } from "./line.js";
-import { isObject } from "./shape.js";
 import { BUILTIN_ERROR, CLIENT_ERROR } from "./tables.js";
 
 /** What a mock is told of a call, beside its input. */
@@ -91,7 +90,7 @@ function readMockRequest({ body, headers }: RequestInit): [unknown, MockRequest]
 function mockFailure(
   { code = "", status, data }: MockAnswer,
   statuses: Statuses,
-): [number, unknown] {
+): [number, object] {
   if (code === CLIENT_ERROR.NETWORK_ERROR) throw Object.assign(new Error(), data);
   const key = code === BUILTIN_ERROR.VALIDATION_ERROR ? "errors" : "data";
   return [status ?? statuses[code] ?? 500, { error: code, [key]: data }];
@@ -114,8 +113,7 @@ function mockEvent(step: MockAnswer, statuses: Statuses): string {
   if (!step.done) return `${id}data: ${JSON.stringify(step.event)}\n\n`;
   if (step.ok) return `event: done\ndata: ${JSON.stringify(step.value)}\n\n`;
   const [status, body] = mockFailure(step, statuses);
-  const envelope = isObject(body) ? { ...body, status } : { status };
-  return `event: failure\ndata: ${JSON.stringify(envelope)}\n\n`;
+  return `event: failure\ndata: ${JSON.stringify({ ...body, status })}\n\n`;
 }
 
 function mockStream(

@@ -3,8 +3,7 @@ import type { ArrayShape, ObjectShape, PlainShape, Shape } from "./shape.js";
 
 /**
  * The one shape by which to trim a value of a union. It has the fields of every variant that may
- * have been meant: to pick the first that fits would send `{ a, b }` as `{ a }`, and a payment with
- * half a card as one with none.
+ * have been meant: to pick the first that fits would send `{ a, b }` as `{ a }`.
  */
 function narrow(options: readonly Shape[], value: unknown): PlainShape {
   const all = [...flatten(options, new Set())];

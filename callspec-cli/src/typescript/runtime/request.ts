@@ -1,7 +1,7 @@
 import type { HeaderList } from "./config.js";
 import { narrow } from "./narrow.js";
 import { field, isArray, isEntry, isObject, resolve } from "./shape.js";
-import type { ObjectShape, Shape } from "./shape.js";
+import type { ObjectShape, PlainShape, Shape } from "./shape.js";
 
 /** A value that JSON would change on its way to the server. */
 interface Fault {
@@ -39,6 +39,7 @@ function trim(lazy: Shape, value: unknown, faults: Fault[]): unknown {
   if (typeof shape === "object" && "anyOf" in shape) shape = narrow(shape.anyOf, value);
   if (isArray(value)) {
     const array = typeof shape === "object" && "items" in shape ? shape : undefined;
+    if (array?.items && !array.prefix && areRowsOf(resolve(array.items), value)) return value;
     return value.map((item, at) =>
       trimAt(at, array?.prefix?.[at] ?? array?.items ?? "unknown", item, faults),
     );
@@ -59,6 +60,22 @@ function trimAt(key: string | number, shape: Shape, value: unknown, faults: Faul
   const trimmed = trim(shape, value, faults);
   for (let at = known; at < faults.length; at++) faults[at]?.path.push(key);
   return trimmed;
+}
+
+/** Most of a large input is lists of plain rows with known fields, and those need no copy. */
+function areRowsOf(shape: PlainShape, rows: readonly unknown[]): boolean {
+  if (typeof shape !== "object" || !("fields" in shape)) return false;
+  // Rows tend to have their keys in one order, so each is looked up only once.
+  const known: string[] = [];
+  for (const row of rows) {
+    if (!isObject(row) || Object.getPrototypeOf(row) !== Object.prototype) return false;
+    let at = 0;
+    for (const key in row) {
+      if (!isSentAsIs(row[key]) || (known[at] !== key && isEntry(shape, key))) return false;
+      known[at++] = key;
+    }
+  }
+  return true;
 }
 
 function trimObject(shape: ObjectShape, value: Record<string, unknown>, faults: Fault[]): object {
@@ -113,19 +130,20 @@ function writeForm(json: string, names: readonly string[], files: object = {}): 
 /** Sets each of `given`, in place of any earlier header of its name. */
 function addHeaders(headers: Headers, given: HeaderList | null): void {
   if (given == null) return;
-  if (Symbol.iterator in given) {
-    new Headers(given).forEach((value, name) => {
-      headers.set(name, value);
-    });
-    return;
-  }
-  for (const [name, value] of Object.entries<unknown>(given)) {
+  // A list of pairs may repeat a name.
+  const seen = Symbol.iterator in given ? new Headers() : undefined;
+  const pairs = seen
+    ? (given as Iterable<[string, string]>)
+    : Object.entries<unknown>(given as Record<string, unknown>);
+  for (const [name, value] of pairs) {
     if (value == null) continue;
     if (isArray(value) && value.some((item) => String(item).includes(","))) {
       throw new TypeError(`an item of the header \`${name}\` has a comma, and would arrive as two`);
     }
     try {
-      headers.set(name, [value].flat().map(String).join(","));
+      const text = [value].flat().map(String).join(",");
+      seen?.append(name, text);
+      headers.set(name, seen?.get(name) ?? text);
     } catch {
       // The platform's own message would quote the value, which may be a token.
       throw new TypeError(`the header \`${name}\` has a character that HTTP cannot carry`);

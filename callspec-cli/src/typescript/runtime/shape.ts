@@ -75,35 +75,40 @@ function resembles(lazy: Shape, value: object): boolean {
 
 /** Whether a value has the shape. Fields that the shape does not know are ignored. */
 function fits(shape: Shape | null | undefined, value: unknown): boolean {
+  if (typeof shape === "string") return fitsScalar(shape, value);
+  if (shape === null || shape === undefined) return false;
+  if (typeof shape === "function") return fits(shape(), value);
+  if (typeof value === "object" && value !== null) {
+    if ("fields" in shape)
+      return !isArray(value) && fitsObject(shape, value as Record<string, unknown>);
+    if ("items" in shape) return isArray(value) && fitsArray(shape, value);
+    return "anyOf" in shape && fitsUnion(shape.anyOf, value);
+  }
+  if ("enum" in shape) return shape.enum.includes(value);
+  if ("anyOf" in shape) for (const option of shape.anyOf) if (fits(option, value)) return true;
+  return false;
+}
+
+function fitsScalar(shape: Extract<PlainShape, string>, value: unknown): boolean {
   switch (shape) {
     case "string":
-    case "boolean":
-      return typeof value === shape;
+      return typeof value === "string";
     case "integer":
       return Number.isSafeInteger(value);
     case "number":
       return Number.isFinite(value);
+    case "boolean":
+      return typeof value === "boolean";
     case "null":
       return value === null;
     case "unknown":
       if (typeof value === "number") return Number.isFinite(value);
       if (typeof value !== "object" || value === null) return value !== undefined;
       return Object.values(value).every((item) => item === undefined || fits(shape, item));
-    case null:
-    case undefined:
-      return false;
   }
-  if (typeof shape === "function") return fits(shape(), value);
-  if ("fields" in shape) return isObject(value) && fitsObject(shape, value);
-  if ("items" in shape) return isArray(value) && fitsArray(shape, value);
-  if ("enum" in shape) return shape.enum.includes(value);
-  return fitsUnion(shape.anyOf, value);
 }
 
-function fitsUnion(options: readonly Shape[], value: unknown): boolean {
-  if (typeof value !== "object" || value === null) {
-    return options.some((option) => fits(option, value));
-  }
+function fitsUnion(options: readonly Shape[], value: object): boolean {
   // Going deep into variants that their tags rule out would take exponential time.
   const likely = options.filter((option) => resembles(option, value));
   // A number that is too large for one variant must not pass as another's unknown field.

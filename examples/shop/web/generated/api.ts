@@ -1192,6 +1192,10 @@ class CallLine {
 
   /** The whole reply, or undefined if it has more bytes than `limit`. */
   async readAll(response: Response, limit: number): Promise<Uint8Array[] | undefined> {
+    if (typeof response.body?.getReader !== "function") {
+      const bytes = new Uint8Array(await this.unlessAborted(response.arrayBuffer()));
+      return bytes.length > limit ? undefined : [bytes];
+    }
     const chunks: Uint8Array[] = [];
     for (let size = 0; size <= limit;) {
       const chunk = await this.read(response);
@@ -1246,6 +1250,7 @@ function trim(lazy: Shape, value: unknown, faults: Fault[]): unknown {
   if (typeof shape === "object" && "anyOf" in shape) shape = narrow(shape.anyOf, value);
   if (isArray(value)) {
     const array = typeof shape === "object" && "items" in shape ? shape : undefined;
+    if (array?.items && !array.prefix && areRowsOf(resolve(array.items), value)) return value;
     return value.map((item, at) =>
       trimAt(at, array?.prefix?.[at] ?? array?.items ?? "unknown", item, faults),
     );
@@ -1266,6 +1271,22 @@ function trimAt(key: string | number, shape: Shape, value: unknown, faults: Faul
   const trimmed = trim(shape, value, faults);
   for (let at = known; at < faults.length; at++) faults[at]?.path.push(key);
   return trimmed;
+}
+
+/** Most of a large input is lists of plain rows with known fields, and those need no copy. */
+function areRowsOf(shape: PlainShape, rows: readonly unknown[]): boolean {
+  if (typeof shape !== "object" || !("fields" in shape)) return false;
+  // Rows tend to have their keys in one order, so each is looked up only once.
+  const known: string[] = [];
+  for (const row of rows) {
+    if (!isObject(row) || Object.getPrototypeOf(row) !== Object.prototype) return false;
+    let at = 0;
+    for (const key in row) {
+      if (!isSentAsIs(row[key]) || (known[at] !== key && isEntry(shape, key))) return false;
+      known[at++] = key;
+    }
+  }
+  return true;
 }
 
 function trimObject(shape: ObjectShape, value: Record<string, unknown>, faults: Fault[]): object {
@@ -1320,19 +1341,20 @@ function writeForm(json: string, names: readonly string[], files: object = {}): 
 /** Sets each of `given`, in place of any earlier header of its name. */
 function addHeaders(headers: Headers, given: HeaderList | null): void {
   if (given == null) return;
-  if (Symbol.iterator in given) {
-    new Headers(given).forEach((value, name) => {
-      headers.set(name, value);
-    });
-    return;
-  }
-  for (const [name, value] of Object.entries<unknown>(given)) {
+  // A list of pairs may repeat a name.
+  const seen = Symbol.iterator in given ? new Headers() : undefined;
+  const pairs = seen
+    ? (given as Iterable<[string, string]>)
+    : Object.entries<unknown>(given as Record<string, unknown>);
+  for (const [name, value] of pairs) {
     if (value == null) continue;
     if (isArray(value) && value.some((item) => String(item).includes(","))) {
       throw new TypeError(`an item of the header \`${name}\` has a comma, and would arrive as two`);
     }
     try {
-      headers.set(name, [value].flat().map(String).join(","));
+      const text = [value].flat().map(String).join(",");
+      seen?.append(name, text);
+      headers.set(name, seen?.get(name) ?? text);
     } catch {
       // The platform's own message would quote the value, which may be a token.
       throw new TypeError(`the header \`${name}\` has a character that HTTP cannot carry`);
@@ -1342,8 +1364,7 @@ function addHeaders(headers: Headers, given: HeaderList | null): void {
 
 /**
  * The one shape by which to trim a value of a union. It has the fields of every variant that may
- * have been meant: to pick the first that fits would send `{ a, b }` as `{ a }`, and a payment with
- * half a card as one with none.
+ * have been meant: to pick the first that fits would send `{ a, b }` as `{ a }`.
  */
 function narrow(options: readonly Shape[], value: unknown): PlainShape {
   const all = [...flatten(options, new Set())];
@@ -1652,35 +1673,40 @@ function resembles(lazy: Shape, value: object): boolean {
 
 /** Whether a value has the shape. Fields that the shape does not know are ignored. */
 function fits(shape: Shape | null | undefined, value: unknown): boolean {
+  if (typeof shape === "string") return fitsScalar(shape, value);
+  if (shape === null || shape === undefined) return false;
+  if (typeof shape === "function") return fits(shape(), value);
+  if (typeof value === "object" && value !== null) {
+    if ("fields" in shape)
+      return !isArray(value) && fitsObject(shape, value as Record<string, unknown>);
+    if ("items" in shape) return isArray(value) && fitsArray(shape, value);
+    return "anyOf" in shape && fitsUnion(shape.anyOf, value);
+  }
+  if ("enum" in shape) return shape.enum.includes(value);
+  if ("anyOf" in shape) for (const option of shape.anyOf) if (fits(option, value)) return true;
+  return false;
+}
+
+function fitsScalar(shape: Extract<PlainShape, string>, value: unknown): boolean {
   switch (shape) {
     case "string":
-    case "boolean":
-      return typeof value === shape;
+      return typeof value === "string";
     case "integer":
       return Number.isSafeInteger(value);
     case "number":
       return Number.isFinite(value);
+    case "boolean":
+      return typeof value === "boolean";
     case "null":
       return value === null;
     case "unknown":
       if (typeof value === "number") return Number.isFinite(value);
       if (typeof value !== "object" || value === null) return value !== undefined;
       return Object.values(value).every((item) => item === undefined || fits(shape, item));
-    case null:
-    case undefined:
-      return false;
   }
-  if (typeof shape === "function") return fits(shape(), value);
-  if ("fields" in shape) return isObject(value) && fitsObject(shape, value);
-  if ("items" in shape) return isArray(value) && fitsArray(shape, value);
-  if ("enum" in shape) return shape.enum.includes(value);
-  return fitsUnion(shape.anyOf, value);
 }
 
-function fitsUnion(options: readonly Shape[], value: unknown): boolean {
-  if (typeof value !== "object" || value === null) {
-    return options.some((option) => fits(option, value));
-  }
+function fitsUnion(options: readonly Shape[], value: object): boolean {
   // Going deep into variants that their tags rule out would take exponential time.
   const likely = options.filter((option) => resembles(option, value));
   // A number that is too large for one variant must not pass as another's unknown field.
@@ -1817,7 +1843,7 @@ function readMockRequest({ body, headers }: RequestInit): [unknown, MockRequest]
 function mockFailure(
   { code = "", status, data }: MockAnswer,
   statuses: Statuses,
-): [number, unknown] {
+): [number, object] {
   if (code === CLIENT_ERROR.NETWORK_ERROR) throw Object.assign(new Error(), data);
   const key = code === BUILTIN_ERROR.VALIDATION_ERROR ? "errors" : "data";
   return [status ?? statuses[code] ?? 500, { error: code, [key]: data }];
@@ -1840,8 +1866,7 @@ function mockEvent(step: MockAnswer, statuses: Statuses): string {
   if (!step.done) return `${id}data: ${JSON.stringify(step.event)}\n\n`;
   if (step.ok) return `event: done\ndata: ${JSON.stringify(step.value)}\n\n`;
   const [status, body] = mockFailure(step, statuses);
-  const envelope = isObject(body) ? { ...body, status } : { status };
-  return `event: failure\ndata: ${JSON.stringify(envelope)}\n\n`;
+  return `event: failure\ndata: ${JSON.stringify({ ...body, status })}\n\n`;
 }
 
 function mockStream(
@@ -2081,7 +2106,9 @@ function fileName(disposition: string): string {
   } catch {
     // It is not UTF-8 after all, so the plain name stands.
   }
-  return name.split(/[/\\]/).pop() ?? "";
+  // With the marks that turn text around, `exe.txt` can be made to show as `txt.exe`.
+  const plain = name.replace(/.*[/\\]|[\p{Cc}\u202a-\u202e\u2066-\u2069]/gsu, "");
+  return /^\.*$/.test(plain) ? "" : plain;
 }
 
 /** Equal for equal JSON values, whatever the order of their keys. */
@@ -2291,9 +2318,8 @@ function isIpv6(text: string): boolean {
   return halves.length <= 2 && isComplete && groups.every((group) => /^[\da-f]{1,4}$/i.test(group));
 }
 
-/** What a Punycode label decodes to is left for the server to check. */
 function isHostname(text: string): boolean {
-  const label = /^(?!-)(?:xn--|(?!..--))[a-zA-Z\d-]*[a-zA-Z\d]$/;
+  const label = /^(?!-)[a-zA-Z\d-]*[a-zA-Z\d]$/;
   return (
     text.length <= 253 && text.split(".").every((part) => part.length <= 63 && label.test(part))
   );
@@ -2303,7 +2329,7 @@ function isEmail(text: string): boolean {
   const at = text.lastIndexOf("@");
   const [local, domain] = [text.slice(0, at), text.slice(at + 1)];
   const atoms = /^[\w!#$%&'*+/=?^`{|}~-]+(?:\.[\w!#$%&'*+/=?^`{|}~-]+)*$/;
-  const quoted = /^"(?:[\t !#-[\]-~]|\\[!-~])*"$/;
+  const quoted = /^"(?:[ !#-[\]-~]|\\[ -~])*"$/;
   if (at < 1 || at > 64 || !(atoms.test(local) || quoted.test(local))) return false;
   const [, tag, address] = /^\[(ipv6:)?(.*)\]$/i.exec(domain) ?? [];
   if (address === undefined) return isHostname(domain);
@@ -2331,7 +2357,6 @@ function isUriReference(text: string): boolean {
 function isUrl(text: string): boolean {
   const rest = /^[a-z][a-z\d+.-]*:(.*)$/is.exec(text)?.[1];
   if (rest === undefined) return false;
-  if (isUriReference(text)) return true;
   if (/[^ -~\x80-\uffff]/.test(rest) || (rest.startsWith("/") && /[ <>]/.test(rest))) return false;
   const host = /^\/\/([^/?#]*)/.exec(rest)?.[1]?.split("@").pop() ?? "";
   const match = /^(?:\[(.*)\]|[^[\]:\\^|]*)(?::\d*)?$/.exec(host);
