@@ -6,10 +6,10 @@
 
 use std::collections::HashMap;
 
-use super::Fill;
+use super::{Check, Fill};
 use crate::json::Node;
 use crate::json::path::Step;
-use crate::json::read::watch::{Filter, Watch};
+use crate::json::read::watch::Watch;
 use crate::json::read::{Cause, Cursor};
 use crate::schema::Habits;
 
@@ -20,17 +20,8 @@ pub(super) struct Refusal {
     pub(super) cause: Cause,
 }
 
-/// The errors that serde does not make in the course of reading a good value.
-pub(super) fn telling(habits: &Habits) -> Filter {
-    if habits.has_untagged {
-        |cause| matches!(cause, Cause::Refused(_))
-    } else {
-        |cause| !matches!(cause, Cause::Missing(_) | Cause::NoVariant)
-    }
-}
-
-pub(super) fn read(text: &str, habits: &Habits, fill: &mut dyn Fill) -> Result<(), Refusal> {
-    let watch = Watch::new(telling(habits));
+pub(super) fn read(text: &str, check: &Check, fill: &mut dyn Fill) -> Result<(), Refusal> {
+    let (watch, habits) = (Watch::new(check.telling.clone()), &check.habits);
     let mut cursor = Cursor::unchecked(text);
     cursor.watch = Some(&watch);
     if let Err(misread) = fill.fill(cursor.reader()).and_then(|()| cursor.finish()) {

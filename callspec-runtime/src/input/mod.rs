@@ -19,7 +19,7 @@ use crate::failure::err::{self, ValidationError};
 use crate::json::path::ROOT;
 use crate::json::read::Cursor;
 use crate::json::read::plan::Plans;
-use crate::json::read::watch::Watch;
+use crate::json::read::watch::{Filter, Watch};
 use crate::json::{Misread, Node, Reader};
 use crate::schema::{Habits, TypeSchema};
 use crate::text;
@@ -51,6 +51,7 @@ pub(crate) struct Check {
     plans: Plans,
     full: FullCheck,
     habits: Habits,
+    telling: Filter,
 }
 
 impl Check {
@@ -73,7 +74,7 @@ impl Check {
 
     fn with_habits(schema: Value, habits: Habits) -> Result<Self, String> {
         let full = FullCheck::new(schema)?;
-        Ok(Self { plans: one_pass::plans(&full), full, habits })
+        Ok(Self { plans: one_pass::plans(&full), full, telling: habits.telling(), habits })
     }
 
     /// After a refusal, what is in `fill` must not be used.
@@ -97,7 +98,7 @@ impl Check {
 
     fn read_in_one_pass(&self, text: &str, fill: &mut dyn Fill) -> bool {
         let can_drop = !self.habits.droppable.is_empty();
-        let watch = can_drop.then(|| Watch::new(attempt::telling(&self.habits)));
+        let watch = can_drop.then(|| Watch::new(self.telling.clone()));
         let mut cursor = Cursor::new(text, &self.plans);
         cursor.watch = watch.as_ref();
         fill.fill(cursor.reader()).is_ok() && cursor.finish().is_ok() && cursor.dropped.is_empty()
@@ -106,7 +107,7 @@ impl Check {
     #[cold]
     fn read_in_full(&self, text: &str, fill: &mut dyn Fill) -> Result<(), ValidationError> {
         let tree = parse(text)?;
-        let mut read = |text: &str| attempt::read(text, &self.habits, fill);
+        let mut read = |text: &str| attempt::read(text, self, fill);
         let (findings, refusal) = match self.full.check(&tree, Some(&self.habits)) {
             Err(findings) => (findings, None),
             Ok((findings, plain)) => match read(&plain) {

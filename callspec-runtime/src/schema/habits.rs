@@ -1,11 +1,13 @@
 //! What a type's `Deserialize` does that its schema does not show, and that the check must mind.
 
-use std::collections::BTreeSet;
-use std::sync::OnceLock;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
 use super::{Direction, ReadFn, SchemaFn, TypeSchema, objects, probe, tree, untagged};
+use crate::json::read::watch::Filter;
+use crate::json::read::{Cause, Found};
 use crate::model::Object;
 
 #[derive(Clone, Debug, Default)]
@@ -14,7 +16,9 @@ pub(crate) struct Habits {
     /// flattened `Option`, and those of an untagged variant that a later variant does without.
     pub(crate) droppable: BTreeSet<String>,
     /// Whether serde makes errors in reading a good body, as it tries the variants of an enum.
-    pub(crate) has_untagged: bool,
+    pub(super) has_untagged: bool,
+    /// Those of its errors then that could pass for a type's refusal.
+    trials: HashSet<Cause>,
     /// Whether the type holds itself, and has an enum that serde copies the value of.
     pub(crate) copies_at_each_level: bool,
     pub(super) source: Option<SchemaFn>,
@@ -30,6 +34,17 @@ struct Written {
 }
 
 impl Habits {
+    /// The errors that serde does not make in the course of reading a good value.
+    pub(crate) fn telling(&self) -> Filter {
+        let (has_untagged, trials) = (self.has_untagged, self.trials.clone());
+        Arc::new(move |cause| match cause {
+            Cause::Refused(_) => true,
+            Cause::Missing(_) | Cause::NoVariant => false,
+            Cause::Mismatch(_, found) if *found != Found::Form => !trials.contains(cause),
+            _ => !has_untagged,
+        })
+    }
+
     /// Whether `key` is a `skip_deserializing` field of the type behind `object`.
     pub(crate) fn skips(&self, object: &Object, key: &str) -> bool {
         let written = self.written.get_or_init(|| self.source.map(written).unwrap_or_default());
@@ -70,7 +85,7 @@ impl TypeSchema {
                 ));
             }
         }
-        self.habits.droppable = droppable;
+        (self.habits.droppable, self.habits.trials) = (droppable, lessons.trials);
         Ok(())
     }
 }

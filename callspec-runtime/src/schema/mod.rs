@@ -35,6 +35,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::json::{Misread, Reader};
+pub(crate) use crate::model::Direction;
 pub(crate) use habits::Habits;
 pub(crate) use names::{Names, first_free};
 pub(crate) use tidy::INPUT_DECIMAL;
@@ -65,14 +66,7 @@ impl InputType {
 
 /// What generated code names.
 pub mod expansion {
-    pub use super::{InputType, data_schema, schema};
-}
-
-/// One type can have two schemas: a field with a default is optional only on its way in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Direction {
-    Output,
-    Input,
+    pub use super::data_schema;
 }
 
 /// A type's schema, and those of the named types in it. A `$ref` holds a bare key of `defs`.

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::patterns;
 use super::tree::Object;
-use crate::types::{SIGNED, UNSIGNED};
+use crate::model::{SIGNED, UNSIGNED};
 
 /// What a decimal type reads, with the `1E-7` that Python writes.
 pub(crate) const INPUT_DECIMAL: &str = r"^-?\d+(\.\d+)?([eE][+-]?\d+)?$";

@@ -20,6 +20,8 @@ crate::inputs! {
     route adjacent(Adjacent);
     route whole(Whole);
     route beside(Beside);
+    route by_hand(ByHand);
+    route tried(Vec<Tried>);
 
     types {
         pub struct Pay { #[serde(flatten)] cap: Option<Cap> }
@@ -55,6 +57,17 @@ crate::inputs! {
         #[serde(untagged)]
         pub enum Owner { Id(Uuid), Name(String) }
 
+        pub struct ByHand { #[serde(flatten)] paint: Option<Paint>, search: Option<Search> }
+        pub struct Paint { id: Id, #[serde(default, deserialize_with = "picky")] colour: Option<String> }
+        #[serde(untagged)]
+        pub enum Search { Id(u8), Coloured { q: u8, #[serde(deserialize_with = "picky")] shade: Option<String> }, Plain { q: u8 } }
+
+        pub struct Tried { #[serde(flatten)] held: Option<Held> }
+        pub struct Held { value: Many }
+        #[serde(untagged)]
+        pub enum Many { Nothing, Flag(bool), Small(u8), Float(f64), Pair(u8, bool), Bytes(Vec<u16>), Side(Side), Method(Method), Text(String) }
+        pub enum Side { Left, Right(u8) }
+
         pub struct Beside { owner: Owner, #[serde(flatten)] limit: Option<Limit> }
     }
 }
@@ -68,6 +81,51 @@ fn slowly<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u16, D::Error> {
 fn known<'de, D: Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
     let colour = String::deserialize(deserializer)?;
     if colour == "red" { Ok(colour) } else { Err(de::Error::custom("is no colour of ours")) }
+}
+
+/// Refuses in each of the ways that serde offers beside `custom`.
+fn picky<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match Option::<String>::deserialize(deserializer)?.as_deref() {
+        Some("red") => Ok(Some("red".into())),
+        None => Ok(None),
+        Some("blue") => Err(de::Error::unknown_variant("blue", &["red"])),
+        Some("7") => Err(de::Error::invalid_type(de::Unexpected::Str("7"), &"a word")),
+        Some(other) => Err(de::Error::invalid_length(other.len(), &"three letters")),
+    }
+}
+
+#[tokio::test]
+async fn a_refusal_is_told_from_the_errors_of_the_variants_that_serde_tries() {
+    let arrived =
+        check("byHand", json!({ "id": "a", "colour": "red", "search": { "q": 1 } })).await;
+    let paint = r#"Some(Paint { id: Text("a"), colour: Some("red") })"#;
+    assert_eq!(arrived, format!("ByHand {{ paint: {paint}, search: Some(Plain {{ q: 1 }}) }}"));
+    for (bad, keys) in
+        [("blue", ["colour", "search"]), ("?", ["colour", "search"]), ("7", ["root", "search"])]
+    {
+        let bodies =
+            [json!({ "id": "a", "colour": bad }), json!({ "search": { "q": 1, "shade": bad } })];
+        for (body, key) in bodies.into_iter().zip(keys) {
+            assert_eq!(check("byHand", &body).await, json!({ key: "is not valid" }), "{body}");
+        }
+    }
+
+    for (value, arrived) in [
+        (json!(null), "Nothing"),
+        (json!(true), "Flag(true)"),
+        (json!(300), "Float(300.0)"),
+        (json!(-0.5), "Float(-0.5)"),
+        (json!({ "Right": 1 }), "Side(Right(1))"),
+        (json!([1, true]), "Pair(1, true)"),
+        (json!([]), "Bytes([])"),
+        (json!([1, 2, 3]), "Bytes([1, 2, 3])"),
+        (json!({ "kind": "Cash" }), "Method(Cash)"),
+        (json!("Right"), r#"Text("Right")"#),
+        (json!("up"), r#"Text("up")"#),
+    ] {
+        let arrived = format!("[Tried {{ held: Some(Held {{ value: {arrived} }}) }}]");
+        assert_eq!(check("tried", json!([{ "value": value }])).await, arrived);
+    }
 }
 
 #[tokio::test]

@@ -10,7 +10,7 @@ use crate::failure::err::ValidationError;
 use crate::input::attempt::Refusal;
 use crate::input::full::{Edit, Findings, write_key};
 use crate::json::path::{self, Step};
-use crate::json::read::Cause;
+use crate::json::read::{Cause, Found};
 use crate::json::{Content, Node};
 
 /// All the pieces together have at most this many times the bytes of the body, and some more.
@@ -53,7 +53,10 @@ pub(in crate::input) fn with_refusals<'a>(
 
 /// Any other error says that the type and its schema disagree, or that a piece is not whole.
 fn is_about_the_value(cause: &Cause) -> bool {
-    matches!(cause, Cause::Refused(_) | Cause::OutOfRange)
+    matches!(
+        cause,
+        Cause::Refused(_) | Cause::OutOfRange | Cause::Mismatch(_, Found::Word | Found::Length)
+    )
 }
 
 struct Search<'a> {

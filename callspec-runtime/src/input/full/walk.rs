@@ -119,7 +119,7 @@ impl<'a> Walk<'a> {
         } else if array.unique && !node.has_distinct_items() {
             self.blame(label, node, messages::REPEATED_ITEM);
         }
-        if !array.prefix.is_empty() {
+        if !array.prefix.is_empty() || array.size.max == Some(array.size.min) {
             self.findings.edit(node, Edit::KeepWhole);
         }
         let expected = array.prefix.iter().chain(std::iter::repeat(&array.rest));

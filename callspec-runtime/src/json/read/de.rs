@@ -14,7 +14,7 @@ use super::cursor::{Cursor, InArray, InObject, Read};
 use super::key::{Key, Variant};
 use super::number::{Number, integer};
 use super::plan::Id;
-use super::{Cause, Misread};
+use super::{Cause, Found, Misread};
 
 /// The name by which `serde_json::value::RawValue` asks for a value's text.
 const RAW_VALUE: &str = "$serde_json::private::RawValue";
@@ -51,7 +51,7 @@ impl<'a, 'de> Reader<'a, 'de> {
 
 #[cold]
 pub(super) fn invalid() -> Misread {
-    Misread::new(Cause::Mismatch(String::new()))
+    Misread::new(Cause::Mismatch(String::new(), Found::Form))
 }
 
 /// Lets a visitor read a container, and then makes sure that it has read all of it. Plain matches

@@ -18,14 +18,14 @@ struct Place {
     steps: Vec<Step<'static>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Cause {
     /// The text is not JSON, or not what the plan confirms.
     Doubt,
     Missing(&'static str),
     Repeated,
     /// Another kind of value than the type reads. What it reads is spelled out only under a [`watch`].
-    Mismatch(String),
+    Mismatch(String, Found),
     /// An integer that its type cannot hold.
     OutOfRange,
     /// No variant of an untagged enum took the value.
@@ -34,6 +34,25 @@ pub(crate) enum Cause {
     NoVariant,
     /// The type refused the value, in its own words. They may quote the value.
     Refused(String),
+}
+
+/// What a type was given in place of what it reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Found {
+    Null,
+    Boolean,
+    Integer,
+    Float,
+    Text,
+    List,
+    Object,
+    /// A string that is none of its variants.
+    Word,
+    /// Too few or too many of anything.
+    Length,
+    /// What only serde's own code speaks of: a variant of another form, or a key or an item too many.
+    Form,
+    Other,
 }
 
 impl Cause {
@@ -54,15 +73,15 @@ impl Cause {
         } else if text.starts_with("no variant of enum") {
             Self::NoVariant
         } else if matches!(&*text, "u128 is not supported" | "i128 is not supported") {
-            Self::Mismatch(text)
+            Self::Mismatch(text, Found::Form)
         } else {
             Self::Refused(text)
         }
     }
 
     /// An untagged enum makes many of these, so they are kept cheap.
-    fn mismatch(expected: impl fmt::Display) -> Self {
-        Self::Mismatch(if watch::is_on() { expected.to_string() } else { String::new() })
+    fn mismatch(expected: impl fmt::Display, found: Found) -> Self {
+        Self::Mismatch(if watch::is_on() { expected.to_string() } else { String::new() }, found)
     }
 }
 
@@ -105,8 +124,19 @@ impl de::Error for Misread {
         Self::new(Cause::of_text(text.to_string()))
     }
 
-    fn invalid_type(_: Unexpected<'_>, expected: &dyn Expected) -> Self {
-        Self::new(Cause::mismatch(expected))
+    fn invalid_type(found: Unexpected<'_>, expected: &dyn Expected) -> Self {
+        let found = match found {
+            Unexpected::Unit | Unexpected::Option => Found::Null,
+            Unexpected::Bool(_) => Found::Boolean,
+            Unexpected::Unsigned(_) | Unexpected::Signed(_) => Found::Integer,
+            Unexpected::Float(_) => Found::Float,
+            Unexpected::Char(_) | Unexpected::Str(_) | Unexpected::Bytes(_) => Found::Text,
+            Unexpected::Seq => Found::List,
+            Unexpected::Map => Found::Object,
+            Unexpected::Other(_) => Found::Other,
+            _ => Found::Form,
+        };
+        Self::new(Cause::mismatch(expected, found))
     }
 
     fn invalid_value(_: Unexpected<'_>, expected: &dyn Expected) -> Self {
@@ -119,15 +149,17 @@ impl de::Error for Misread {
     }
 
     fn invalid_length(_: usize, expected: &dyn Expected) -> Self {
-        Self::new(Cause::mismatch(expected))
+        let expected = expected.to_string();
+        let is_left_over = expected.ends_with(" in sequence") || expected.ends_with(" in map");
+        Self::new(Cause::Mismatch(expected, if is_left_over { Found::Form } else { Found::Length }))
     }
 
     fn unknown_variant(_: &str, variants: &'static [&'static str]) -> Self {
-        Self::new(Cause::mismatch(format_args!("{variants:?}")))
+        Self::new(Cause::mismatch(format_args!("{variants:?}"), Found::Word))
     }
 
     fn unknown_field(_: &str, _: &'static [&'static str]) -> Self {
-        Self::new(Cause::mismatch("a known field"))
+        Self::new(Cause::mismatch("a known field", Found::Form))
     }
 
     fn missing_field(field: &'static str) -> Self {

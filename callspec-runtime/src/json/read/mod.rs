@@ -16,5 +16,5 @@ pub(crate) mod watch;
 pub(crate) use cursor::Cursor;
 pub(super) use cursor::{MAX_DEPTH, borrow_from};
 pub(crate) use de::Reader;
-pub(crate) use misread::{Cause, Misread, is_integer_type};
+pub(crate) use misread::{Cause, Found, Misread, is_integer_type};
 pub(crate) use number::keeps_digits;

@@ -5,11 +5,12 @@
 //! place to keep one is the thread. Reading never awaits, and a watch lasts for one read.
 
 use std::cell::RefCell;
+use std::sync::Arc;
 
 use super::Cause;
 
 /// Which errors to keep.
-pub(crate) type Filter = fn(&Cause) -> bool;
+pub(crate) type Filter = Arc<dyn Fn(&Cause) -> bool + Send + Sync>;
 
 /// One value can make an error for each of its items, and the first few say enough.
 const MAX_KEPT: usize = 256;

@@ -7,8 +7,8 @@ use super::site::Site;
 use super::{Origin, Probe, samples};
 use crate::json::path::Step;
 use crate::json::read::{Cause, is_integer_type};
-use crate::model::Object;
-use crate::types::{SIGNED, UNSIGNED, refusal_of_int_string};
+use crate::model::{Object, SIGNED, UNSIGNED};
+use crate::types::refusal_of_int_string;
 
 impl<'a> Probe<'a> {
     pub(super) fn map(
@@ -73,7 +73,7 @@ impl<'a> Probe<'a> {
 /// and a key that fits it.
 fn keys_wanted(refusal: &Cause) -> Option<(Value, String)> {
     match refusal {
-        Cause::Mismatch(variants) => {
+        Cause::Mismatch(variants, _) => {
             let variants: Vec<String> = serde_json::from_str(variants).ok()?;
             Some((json!({ "enum": variants }), variants.first()?.clone()))
         }

@@ -12,6 +12,7 @@ mod maps;
 mod objects;
 mod samples;
 mod site;
+mod trials;
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
@@ -20,6 +21,7 @@ use serde_json::Value;
 use super::{ReadFn, TypeSchema, tree};
 use crate::json::path::Step;
 use crate::json::quoted;
+use crate::json::read::Cause;
 use crate::model::{Array, Kind, Schema, Text, Types, Union};
 pub(super) use samples::is_text_format;
 use site::Site;
@@ -34,6 +36,8 @@ pub(super) struct Lessons {
     /// For each buffered object that holds an enum whose variants can refuse each other's values:
     /// its place, and the names of the fields in it at any depth.
     pub(super) overlaps: Vec<(String, BTreeSet<String>)>,
+    /// The errors that serde may make as it tries the variants of an untagged enum on a good value.
+    pub(super) trials: HashSet<Cause>,
     /// What the check could not make sound. Each says what to write instead.
     pub(super) problems: Vec<String>,
     /// Keywords to add to the schemas of objects, by their numbers.
@@ -50,8 +54,14 @@ pub(super) fn learn(schema: &mut TypeSchema, read: ReadFn) -> Result<Lessons, St
     });
     let (types, root) = numbered.model()?;
 
-    let mut probe =
-        Probe { types: &types, read, pending: VecDeque::new(), lessons: Lessons::default() };
+    let has_untagged = schema.habits.has_untagged;
+    let mut probe = Probe {
+        types: &types,
+        read,
+        has_untagged,
+        pending: VecDeque::new(),
+        lessons: Lessons::default(),
+    };
     probe.pending.push_back((&root, Site::default(), Origin::default()));
     let mut seen = HashSet::new();
     while let Some((schema, site, origin)) = probe.pending.pop_front() {
@@ -94,6 +104,7 @@ fn each_numbered(schema: &mut TypeSchema, mut visit: impl FnMut(Option<usize>, &
 struct Probe<'a> {
     types: &'a Types,
     read: ReadFn,
+    has_untagged: bool,
     pending: VecDeque<(&'a Schema, Site, Origin)>,
     lessons: Lessons,
 }
@@ -108,6 +119,9 @@ struct Origin {
 impl<'a> Probe<'a> {
     fn visit(&mut self, schema: &'a Schema, mut site: Site, mut origin: Origin) {
         origin.number = schema.notes.description.parse().ok().or(origin.number);
+        if self.has_untagged && !matches!(schema.kind, Kind::Named(_) | Kind::Union(_)) {
+            self.note_trials(&schema.kind, &site);
+        }
         match &schema.kind {
             Kind::Named(id) => self.pending.push_front((&self.types[*id].schema, site, origin)),
             Kind::Union(options) => {

@@ -61,6 +61,13 @@ impl<'a> Probe<'a> {
         let is_tag = |name: &str| object.tags().any(|(tag, _)| tag == name);
         let fields = || object.fields.iter().filter(|(name, _)| !is_tag(name));
 
+        let has_untagged = self.has_untagged;
+        for (name, tag) in object.tags().filter(|_| has_untagged) {
+            let site =
+                site.inside(Step::Key(name.into()), &format!("{{{}:", quoted(name)), Some("}"));
+            self.note_trials(&Kind::Literal(tag.clone()), &site);
+        }
+
         let mut buffered = Vec::new();
         if !is_plain || fields().any(|(_, field)| !field.required) {
             for (name, field) in fields().filter(|(_, field)| field.required) {

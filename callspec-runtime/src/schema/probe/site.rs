@@ -1,6 +1,7 @@
 //! Offering a value to a type at one place in it.
 
 use std::panic;
+use std::sync::Arc;
 
 use crate::json::path::{self, Step};
 use crate::json::read::watch::Watch;
@@ -60,7 +61,7 @@ impl Site {
 
     fn read(&self, read: ReadFn, text: &str) -> Outcome {
         let attempt = || {
-            let watch = Watch::new(|cause| *cause != Cause::Doubt);
+            let watch = Watch::new(Arc::new(|cause| *cause != Cause::Doubt));
             let mut cursor = Cursor::unchecked(text);
             let misread = read(cursor.reader()).err();
             let depth = self.path.len();
@@ -100,6 +101,6 @@ impl Outcome {
     pub(super) fn expected(&self) -> impl Iterator<Item = &str> {
         self.errors
             .iter()
-            .filter_map(|it| if let Cause::Mismatch(text) = it { Some(&**text) } else { None })
+            .filter_map(|it| if let Cause::Mismatch(text, _) = it { Some(&**text) } else { None })
     }
 }

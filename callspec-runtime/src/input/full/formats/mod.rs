@@ -147,8 +147,8 @@ fn is_hostname(text: &str) -> bool {
 fn is_email(text: &str) -> bool {
     let Some((name, host)) = text.rsplit_once('@') else { return false };
     let is_host = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
-        Some(address) => match address.strip_prefix("IPv6:") {
-            Some(address) => is_ipv6(address),
+        Some(address) => match address.split_once(':') {
+            Some((tag, address)) => tag.eq_ignore_ascii_case("IPv6") && is_ipv6(address),
             None => address.parse::<Ipv4Addr>().is_ok(),
         },
         None => is_hostname(host),
