@@ -8,7 +8,7 @@ use callspec::document::{
     Auth, Document, ErrorEntry, FileEntry, Info, RestEntry, RouteEntry, RouteKind, SchemeEntry,
     Scope, builtin_errors,
 };
-use callspec::model::{Direction, Reader, Schema, Types};
+use callspec::model::{Direction, Kind, Object, Reader, Schema, Types};
 use serde_json::Value;
 
 #[derive(Debug)]
@@ -45,7 +45,7 @@ pub struct Route {
     pub headers: Option<Schema>,
     pub input: Schema,
     pub files: BTreeMap<String, FileEntry>,
-    /// Every stream has one.
+    /// Set for a stream, and for nothing else.
     pub events: Option<Schema>,
     pub output: Schema,
     /// The route's own errors. One may have a builtin's code, and then takes that builtin's place.
@@ -111,6 +111,29 @@ impl Contract {
 }
 
 impl Route {
+    /// The input's object if `{}` is a valid one, so that a caller may leave it out.
+    pub fn optional_input<'a>(&'a self, types: &'a Types) -> Option<&'a Object> {
+        let Kind::Object(object) = &types.resolve(&self.input).kind else { return None };
+        let needs_field = object.fields.values().any(|field| field.required);
+        (object.size.min == 0 && !needs_field).then_some(&**object)
+    }
+
+    /// A sentence on who may call the route, or nothing if it reads no credential.
+    pub fn credential(&self) -> String {
+        let ways = self.schemes.iter().filter_map(|scheme| match scheme {
+            SchemeEntry::Bearer => Some("a bearer token".to_owned()),
+            SchemeEntry::Header { name } => Some(format!("the header `{name}`")),
+            SchemeEntry::Cookie { name } => Some(format!("the cookie `{name}`")),
+            _ => None,
+        });
+        let ways = Vec::from_iter(ways).join(" or ");
+        match self.auth {
+            _ if ways.is_empty() => ways,
+            Auth::None => format!("May be called with {ways}."),
+            _ => format!("Needs {ways}."),
+        }
+    }
+
     fn new<'a>(entry: &'a RouteEntry, builtins: &Entries, reader: &mut Reader<'a>) -> Result<Self> {
         let place = |part: &str| format!("routes.{}.{part}", entry.name);
         let mut errors = Errors::new();
@@ -124,7 +147,8 @@ impl Route {
             errors.insert(code.clone(), error);
         }
         let mut read = |json, direction, part| reader.read(json, direction, &place(part));
-        let (headers, events) = (entry.headers.as_ref(), entry.events.as_ref());
+        let headers = entry.headers.as_ref();
+        let events = entry.events.as_ref().filter(|_| entry.kind == RouteKind::Stream);
         Ok(Self {
             path: entry.path.clone(),
             summary: entry.summary.clone(),

@@ -70,7 +70,7 @@ impl Generate {
             Some("py") => python::generate(contract, class)?,
             Some("rs") => {
                 ensure!(self.class_name.is_none(), "a Rust client has no class; drop --class-name");
-                rust::generate(contract)?
+                rust::generate(contract)
             }
             _ => return self.typescript(contract, class),
         };

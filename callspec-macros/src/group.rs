@@ -21,7 +21,7 @@ pub fn expand(options: TokenStream, item: TokenStream) -> TokenStream {
     let mut scan = Scan { options, members: Vec::new() };
     let mut inside = scan.module(body.stream(), &Place::default());
     inside.extend(routes(&scan.members, &krate));
-    let body = regroup(&body, inside);
+    let body = names::regroup(&body, inside);
     quote!(#mistakes #head #body)
 }
 
@@ -81,7 +81,7 @@ impl Scan {
                         }
                         Ok(meta) => {
                             if let Some((meta, condition)) = self.inherit(&meta) {
-                                *token = regroup(attr, meta);
+                                *token = names::regroup(attr, meta);
                                 route_if.push(condition);
                             }
                         }
@@ -92,7 +92,7 @@ impl Scan {
                 (_, TokenTree::Group(item))
                     if item.delimiter() == Delimiter::None && route_if.is_empty() =>
                 {
-                    *token = regroup(item, self.module(item.stream(), &place));
+                    *token = names::regroup(item, self.module(item.stream(), &place));
                 }
                 ([.., TokenTree::Ident(keyword)], name)
                     if keyword == "fn" && !route_if.is_empty() =>
@@ -109,7 +109,7 @@ impl Scan {
                     TokenTree::Group(body),
                 ) if keyword == "mod" => {
                     place.modules.push(name.clone());
-                    *token = regroup(body, self.module(body.stream(), &place));
+                    *token = names::regroup(body, self.module(body.stream(), &place));
                     place = outer.clone();
                 }
                 (_, TokenTree::Group(body)) if body.delimiter() == Delimiter::Brace => {
@@ -143,13 +143,6 @@ impl Scan {
         let (first, more) = (routes.next()?, routes.collect::<Vec<_>>());
         Some((quote!(#path(#condition, #(#attrs),*)), Some(quote!(any(#first, #(#more),*)))))
     }
-}
-
-/// The same delimiters in the same place, around other tokens.
-fn regroup(old: &Group, tokens: TokenStream) -> TokenTree {
-    let mut group = Group::new(old.delimiter(), tokens);
-    group.set_span(old.span());
-    group.into()
 }
 
 fn routes(members: &[(Place, Ident)], krate: &TokenStream) -> TokenStream {

@@ -1,7 +1,7 @@
 //! Names made from other names, and the little that macros can know about a type from its spelling.
 
 use heck::{ToLowerCamelCase, ToShoutySnakeCase, ToUpperCamelCase};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 use syn::{GenericArgument, PathArguments, PathSegment, Type};
 
@@ -69,4 +69,11 @@ pub fn find_word(tokens: TokenStream, words: &[&str]) -> Option<Ident> {
         TokenTree::Group(group) => find_word(group.stream(), words),
         _ => None,
     })
+}
+
+/// The same delimiters in the same place, around other tokens.
+pub fn regroup(old: &Group, tokens: TokenStream) -> TokenTree {
+    let mut group = Group::new(old.delimiter(), tokens);
+    group.set_span(old.span());
+    group.into()
 }

@@ -8,7 +8,7 @@ pub const UNAUTHORIZED: &str = "UNAUTHORIZED";
 pub const FORBIDDEN: &str = "FORBIDDEN";
 /// What the call names does not exist.
 pub const NOT_FOUND: &str = "NOT_FOUND";
-/// No route has this name, or the method is not `POST`.
+/// No route has this path and method.
 pub const ROUTE_NOT_FOUND: &str = "ROUTE_NOT_FOUND";
 /// The call conflicts with the current state.
 pub const CONFLICT: &str = "CONFLICT";

@@ -166,7 +166,7 @@ pub mod __private {
     pub use std::fmt::{Debug, Display, Formatter, Result as Written};
     pub use std::future::ready;
     pub use std::option::Option::{self, None, Some};
-    pub use std::primitive::{bool, str, u16};
+    pub use std::primitive::{bool, str};
     pub use std::result::Result::{self, Err, Ok};
 
     pub use ::http::StatusCode;

@@ -122,7 +122,8 @@ impl Options {
         self
     }
 
-    /// Where large uploads wait. By default, the system's folder for temporary files.
+    /// Where large uploads wait, and downloads of unknown length that go out in HTTP/1.0. By default,
+    /// the system's folder for temporary files.
     pub fn upload_dir(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.upload_dir = Some(folder.into());
         self

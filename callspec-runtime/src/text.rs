@@ -1,4 +1,4 @@
-//! Text as it comes from people, and as it goes back to them.
+//! Byte-order marks, UTF-8, shortening and file names.
 
 /// A body or a file without its byte-order mark.
 pub(crate) fn without_mark(bytes: &[u8]) -> &[u8] {
@@ -17,4 +17,18 @@ pub(crate) fn shorten(mut text: String, max: usize) -> String {
         text.push('…');
     }
     text
+}
+
+/// The last part of a path of any system, at a length that file systems take. `None` if that is not
+/// a name.
+pub(crate) fn plain_name(given: &str) -> Option<String> {
+    // With these marks, `exe.txt` can be made to show as `txt.exe`.
+    let turns_text = |c: char| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let name =
+        given.rsplit(['/', '\\']).next()?.replace(|c: char| c.is_control() || turns_text(c), "");
+    // On Windows, `C:x` names another drive.
+    let name = if cfg!(windows) { name.replace(':', "_") } else { name };
+    let name = name.trim();
+    let name = &name[name.ceil_char_boundary(name.len().saturating_sub(255))..];
+    name.contains(|c| c != '.').then(|| name.to_owned())
 }

@@ -2,11 +2,13 @@
 //!
 //! A Rust client reads such a text into that type, so unlike a rule it binds replies too.
 
+use callspec::model::{SIGNED, UNSIGNED};
+
 /// The patterns of numbers in text, each with whether it has a sign, and its rank: a higher one
 /// admits more ways to write a number.
 const NUMBERS: [(&str, bool, u8); 7] = [
-    (r"^(0|[1-9][0-9]*)$", false, 0),
-    (r"^(0|-?[1-9][0-9]*)$", true, 0),
+    (UNSIGNED, false, 0),
+    (SIGNED, true, 0),
     (r"^\d+$", false, 1),
     (r"^-?\d+$", true, 1),
     (r"^-?\d+(\.\d+)?$", true, DECIMAL),

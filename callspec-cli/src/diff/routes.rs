@@ -11,7 +11,7 @@ use crate::contract::{Contract, Error, Route};
 use callspec::model::{Direction, Schema};
 
 pub fn compare(old: &Contract, new: &Contract) -> Report {
-    let comparer = Comparer::new(&old.types, &new.types);
+    let comparer = Comparer::new(old, new);
     let mut diff = Diff { old, new, comparer, route: None, changes: Vec::new() };
     for (name, old, new) in by_name(&old.exports, &new.exports) {
         let path = format!("exports.{name}");
@@ -108,6 +108,9 @@ impl<'a> Diff<'a> {
                 (Some(old), Some(new)) => self.errors(&path, old, new),
                 (None, _) if self.old.builtins.contains_key(code) => {
                     self.note(Safe, &path, "now has data of its own");
+                }
+                (Some(_), None) if self.new.builtins.contains_key(code) => {
+                    self.note(Safe, &path, "no longer has data of its own");
                 }
                 (Some(_), None) => self.note(Safe, &path, "error code removed"),
                 (None, _) => self.note(Breaking, &path, "error code added"),

@@ -6,6 +6,7 @@ use std::ptr;
 use super::routes::by_name;
 use super::rules::{self, Effect, Finding};
 use super::variants::{self, Pairing, Variants, label};
+use crate::contract::Contract;
 use callspec::model::{Array, Field, Kind, Object, Schema, Types};
 
 /// A change is listed in every place of a schema that holds up to this many types, and beyond that
@@ -19,11 +20,14 @@ pub struct Comparer<'a> {
     types: [&'a Types; 2],
     /// The pairs that hold no change, so that a type which many routes share is compared once.
     unchanged: HashSet<Pair>,
+    /// Format 2 does not mark a `Patch`.
+    sees_patches: bool,
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(old: &'a Types, new: &'a Types) -> Self {
-        Self { types: [old, new], unchanged: HashSet::new() }
+    pub fn new(old: &'a Contract, new: &'a Contract) -> Self {
+        let sees_patches = !old.is_format_2 && !new.is_format_2;
+        Self { types: [&old.types, &new.types], unchanged: HashSet::new(), sees_patches }
     }
 
     /// Lists each change with its path, which begins with `root`.
@@ -36,6 +40,7 @@ impl<'a> Comparer<'a> {
         let mut walk = Walk {
             types: self.types,
             unchanged: &self.unchanged,
+            sees_patches: self.sees_patches,
             queue: VecDeque::from([(root.to_owned(), old, new)]),
             is_heavy: self.types[0].weight(old).max(self.types[1].weight(new)) > MAX_WEIGHT,
             seen: HashSet::new(),
@@ -57,6 +62,7 @@ struct Walk<'a, 'c> {
     types: [&'a Types; 2],
     unchanged: &'c HashSet<Pair>,
     queue: VecDeque<(String, &'a Schema, &'a Schema)>,
+    sees_patches: bool,
     is_heavy: bool,
     /// The pairs that have been compared.
     seen: HashSet<Pair>,
@@ -198,6 +204,10 @@ impl<'a> Walk<'a, '_> {
             (false, true) => self.note(&path, Effect::Narrows, "now required"),
             (true, false) => self.note(&path, Effect::Widens, "now optional"),
             _ => {}
+        }
+        if self.sees_patches && old.schema.notes.patch != new.schema.notes.patch {
+            let relation = if new.schema.notes.patch { "no longer" } else { "now" };
+            self.note(&path, Effect::Narrows, format!("null {relation} means the same as absent"));
         }
         if let (Some(from), Some(to)) = (&old.schema.notes.default, &new.schema.notes.default)
             && from != to

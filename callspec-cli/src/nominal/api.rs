@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use callspec::document::{Auth, RouteKind, SchemeEntry};
+use callspec::document::RouteKind;
 use callspec::model::{Kind, Schema, TypeId, Types};
 
 use super::lower::Lowering;
@@ -15,7 +15,8 @@ pub struct Api<'c> {
     pub endpoints: Vec<Endpoint<'c>>,
     /// The routes' own errors. Routes share one that has the same code and data.
     pub failures: Vec<Failure<'c>>,
-    /// The named types, each after those that it holds, as far as cycles allow. Then the others.
+    /// The named types, each after those that it holds, as far as cycles allow. Then the exports,
+    /// and the routes' headers.
     pub declarations: Vec<Declaration>,
     /// All names so far, for the records and choices that still need one.
     pub scope: Scope,
@@ -130,20 +131,8 @@ impl<'c> Failure<'c> {
 impl Endpoint<'_> {
     /// The route's own words, who may call it, and then `more`.
     pub fn doc(&self, more: &str) -> Doc {
-        let Route { summary, description, auth, schemes, .. } = self.route;
-        let ways = schemes.iter().filter_map(|scheme| match scheme {
-            SchemeEntry::Bearer => Some("a bearer token".to_owned()),
-            SchemeEntry::Header { name } => Some(format!("the header `{name}`")),
-            SchemeEntry::Cookie { name } => Some(format!("the cookie `{name}`")),
-            _ => None,
-        });
-        let ways = ways.collect::<Vec<_>>().join(" or ");
-        let credential = match auth {
-            _ if ways.is_empty() => ways,
-            Auth::None => format!("May be called with {ways}."),
-            _ => format!("Needs {ways}."),
-        };
-        Doc::new([summary, description, &credential, more])
+        let Route { summary, description, .. } = self.route;
+        Doc::new([summary, description, &self.route.credential(), more])
     }
 }
 

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use callspec::model::{self, Array, Kind, Notes, Numeric, Object, Schema, Text, Types, Union};
+use callspec::model::{
+    self, Array, Kind, Notes, Numeric, Object, SIGNED, Schema, Text, Types, UNSIGNED, Union,
+};
 
 use super::{Choice, Doc, Field, Format, Record, Tagging, Type, Variant};
 use crate::print::Refer;
@@ -33,9 +35,6 @@ const FORMATS: [(&str, Format); 7] = [
 
 /// How the patterns of the decimal types begin.
 const DECIMAL: &str = r"^-?\d+(\.\d+)?";
-/// The patterns of `IntString`.
-const UNSIGNED: &str = "^(0|[1-9][0-9]*)$";
-const SIGNED: &str = "^(0|-?[1-9][0-9]*)$";
 /// The patterns of a map's keys, where they are integers. Documents of format 2 have the last two.
 const INT_KEYS: [&str; 4] = [UNSIGNED, SIGNED, r"^\d+$", r"^-?\d+$"];
 

@@ -1,7 +1,7 @@
 //! A contract for languages in which each object and each union needs a declaration.
 //!
-//! The schema model says which values are valid. Python and Rust want to know less, and something
-//! else: the [`Type`] that a programmer would have written, and what it is called.
+//! The schema model says which values are valid. Python and Rust need none of its rules, only the
+//! [`Type`] that a programmer would have written, and its name.
 
 mod api;
 mod lower;

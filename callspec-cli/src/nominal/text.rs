@@ -1,10 +1,11 @@
 //! Names and comments, made from any text that a document holds.
 
+use callspec::document::Info;
 use callspec::model::Notes;
 use heck::{ToSnakeCase, ToUpperCamelCase};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use crate::print::{Scope, pascal};
+use crate::print::{Scope, is_hidden, pascal};
 
 /// The lines of a comment. None has a character that could end it, or hide what follows.
 #[derive(Clone, Debug, Default)]
@@ -24,19 +25,18 @@ impl Doc {
         Self(lines)
     }
 
+    /// The comment at the top of a client.
+    pub fn of_client(info: &Info) -> Self {
+        let title = format!("The client of {} {}.", info.title, info.version);
+        Self::new([&title, info.description.as_deref().unwrap_or_default()])
+    }
+
     pub fn of(notes: &Notes) -> Self {
         let default = notes.default.as_ref().filter(|value| !value.is_null());
         let default = default.map(|value| format!("The default is `{value}`."));
         let deprecated = if notes.deprecated { "Deprecated." } else { "" };
         Self::new([&notes.description, &default.unwrap_or_default(), deprecated])
     }
-}
-
-/// Control characters, other line ends, and the marks that change the direction of text.
-fn is_hidden(c: char) -> bool {
-    c != '\n' && c.is_control()
-        || matches!(c, '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
-        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 /// `user-v2` as `UserV2`, and `USER_EXISTS` as `UserExists`.

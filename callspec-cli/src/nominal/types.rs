@@ -11,7 +11,7 @@ pub enum Type {
     Null,
     Boolean,
     Literal(Value),
-    /// With the name of the narrowest machine type that the schema allows, such as `u32`.
+    /// With the machine type that `format` states, such as `u32`, or else `u64` or `i64`.
     Integer(&'static str),
     Float {
         is_single: bool,

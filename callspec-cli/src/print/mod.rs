@@ -19,3 +19,10 @@ pub const MADE_BY_CLIENT: [(&str, &str); 3] = [
         "The response is outside the contract. `data` is for operators, not for display.",
     ),
 ];
+
+/// Control characters, other line ends, and the marks that change the direction of text.
+pub fn is_hidden(c: char) -> bool {
+    c != '\n' && c.is_control()
+        || matches!(c, '\u{61C}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{FEFF}')
+        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}

@@ -23,7 +23,7 @@ pub fn declare_error(failure: &Failure<'_>, builtins: &Errors, printer: &mut Pri
             let Fields { case, lines } = printer.fields(record, name, "pub ");
             (case, format!(" {}", braces(&lines)))
         }
-        // Written out, this `Option` would mean that the data may be absent.
+        // To `define_errors!`, a field spelt `Option<T>` is data that may be absent, so an alias hides it.
         Some(data @ Type::Nullable(_)) if error.requires_data => {
             let alias = printer.scope.claim(&hint);
             printer.item(&alias, &Doc::default(), data);
@@ -36,7 +36,7 @@ pub fn declare_error(failure: &Failure<'_>, builtins: &Errors, printer: &mut Pri
     };
     printer.needs_schema = false;
 
-    let status = error.status.clamp(400, 599);
+    let status = error.status;
     let remote = if builtins.contains_key(*code) { ", remote" } else { "" };
     let lines = [
         syntax::doc(&Doc::new([&error.description])),
@@ -94,11 +94,14 @@ pub fn declare(endpoint: &Endpoint<'_>, failures: &[Failure<'_>], printer: &mut 
 /// The input or output. Its name is kept for the route, so it need not be claimed.
 fn side(ty: &Type, stem: &str, suffix: &str, printer: &mut Printer) -> String {
     let name = format!("{stem}{suffix}");
-    if !matches!(ty, Type::Record(_) | Type::Choice(_)) {
-        return printer.print(ty, &name);
+    match ty {
+        Type::Nullable(inner) => format!("Option<{}>", side(inner, stem, suffix, printer)),
+        Type::Record(_) | Type::Choice(_) | Type::Literal(_) | Type::Never => {
+            printer.item(&name, &Doc::default(), ty);
+            name
+        }
+        _ => printer.print(ty, &name),
     }
-    printer.item(&name, &Doc::default(), ty);
-    name
 }
 
 fn failure_enum(stem: &str, errors: &[&str]) -> String {

@@ -13,9 +13,10 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     extern false final fn for gen if impl in let loop macro match mod move mut override priv pub \
     ref return static struct trait true try type typeof unsafe unsized use virtual where while yield";
 
-/// The name of each field, and then of one more for the flattened map, without any `r#`.
-pub fn field_names(wire_names: &[&str]) -> Vec<String> {
-    members(&[wire_names, &["rest"]].concat(), Scope::new(["crate", "self", "super"]))
+/// The name of each field, and then of the flattened map if there is one, without any `r#`.
+pub fn field_names(wire_names: &[&str], has_rest: bool) -> Vec<String> {
+    let rest: &[&str] = if has_rest { &["rest"] } else { &[] };
+    members(&[wire_names, rest].concat(), Scope::new(["crate", "self", "super"]))
 }
 
 pub fn raw(name: &str) -> String {

@@ -154,7 +154,7 @@ impl Printer {
 
     pub fn fields(&mut self, record: &Record, owner: &str, visibility: &str) -> Fields {
         let wire_names: Vec<_> = record.fields.iter().map(|field| field.name.as_str()).collect();
-        let names = syntax::field_names(&wire_names);
+        let names = syntax::field_names(&wire_names, record.rest.is_some());
         let pairs: Vec<_> = names.iter().map(String::as_str).zip(wire_names).collect();
         let (case, renames) = syntax::renames(&pairs, &FIELD_CASES);
 

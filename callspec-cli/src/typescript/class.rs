@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use callspec::document::{Auth, Info, RouteKind, SchemeEntry};
-use callspec::model::{Kind, Types};
+use callspec::document::{Info, RouteKind};
+use callspec::model::Types;
 
 use super::names::{Names, RouteNames};
 use super::runtime;
@@ -44,7 +44,7 @@ pub fn declare(contract: &Contract, names: &Names<'_>) -> [String; 2] {
 
 fn method(route: &Route, names: &RouteNames, types: &Types) -> String {
     let needs_files = route.files.values().any(|file| file.required);
-    let optional = if !needs_files && admits_nothing(route, types) { "?" } else { "" };
+    let optional = if !needs_files && route.optional_input(types).is_some() { "?" } else { "" };
     let mut parameters = vec![format!("input{optional}: {}", names.input.local)];
     let mut given = vec!["input"];
     if let Some(files) = &names.files {
@@ -76,30 +76,13 @@ fn method(route: &Route, names: &RouteNames, types: &Types) -> String {
     )
 }
 
-/// Whether `{}` is an input, which the caller may then leave out.
-fn admits_nothing(route: &Route, types: &Types) -> bool {
-    matches!(&types.resolve(&route.input).kind, Kind::Object(object)
-        if object.size.min == 0 && object.fields.values().all(|field| !field.required))
-}
-
 fn documentation(route: &Route) -> String {
-    let schemes = route.schemes.iter().map(|scheme| match scheme {
-        SchemeEntry::Header { name } => format!("the header `{name}`"),
-        SchemeEntry::Cookie { name } => format!("the cookie `{name}`"),
-        _ => "a bearer token".to_owned(),
-    });
-    let schemes = Vec::from_iter(schemes).join(" or ");
-    let auth = match route.auth {
-        _ if schemes.is_empty() => String::new(),
-        Auth::None => format!("May be given {schemes}."),
-        _ => format!("Needs {schemes}."),
-    };
     let effect = match (route.read_only, route.idempotent) {
         (true, _) => "Changes nothing.",
         (false, true) => "Is safe to repeat.",
         (false, false) => "",
     };
-    let facts = format!("{auth} {effect}");
+    let facts = format!("{} {effect}", route.credential());
     let paragraphs = [&route.summary, &route.description, &facts].map(|text| text.trim());
     let paragraphs = Vec::from_iter(paragraphs.into_iter().filter(|text| !text.is_empty()));
     let tags =

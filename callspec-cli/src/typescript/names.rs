@@ -7,7 +7,6 @@ use super::syntax::is_identifier;
 use super::types::TypePrinter;
 use crate::contract::Contract;
 use crate::print::{Forms, Scope, camel, pascal};
-use callspec::document::RouteKind;
 use callspec::model::{Kind, Schema, TypeId};
 
 /// An exported name, and the one that it has inside the file.
@@ -70,7 +69,7 @@ impl<'c> Names<'c> {
             let route = &contract.routes[name];
             let stem = stems.claim(&pascal(name));
             let headers = route.headers.as_ref();
-            let events = route.events.as_ref().filter(|_| route.kind == RouteKind::Stream);
+            let events = route.events.as_ref();
             let names = RouteNames {
                 method,
                 input: namer.alias(&format!("{stem}Input"), &route.input),

@@ -6,7 +6,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 use callspec::model::Notes;
 
 /// How long a list may be on one line. The rest of the line is left for what stands before it.
-pub const WIDTH: usize = 72;
+const WIDTH: usize = 72;
 
 pub fn is_identifier(text: &str) -> bool {
     let mut chars = text.chars();
@@ -99,7 +99,7 @@ pub fn notes(notes: &Notes) -> String {
 }
 
 pub fn comment_with_tags(text: &str, tags: &[String]) -> String {
-    let is_break = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
+    let is_break = |c: char| c == '\n' || crate::print::is_hidden(c);
     let lines = text.trim().lines().map(|line| {
         let line = line.replace(is_break, " ");
         // At the start of a line, `@ts-ignore` or `@internal` would be an order to the compiler.

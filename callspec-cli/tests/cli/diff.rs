@@ -153,3 +153,21 @@ fn exports_break_no_call() {
     ];
     assert_eq!(changes(&old, &new), expected);
 }
+
+#[test]
+fn a_null_that_begins_or_ceases_to_clear_a_field_is_breaking() {
+    let contract = |is_patch: bool| {
+        let field = json!({"type": ["string", "null"], "x-patch": is_patch});
+        let route = json!({"input": open(json!({"note?": field}))});
+        with(document(json!({"save": route})), json!({"callspec": "3.0"}))
+    };
+    let [option, patch] = [false, true].map(contract);
+    assert_eq!(
+        changes(&option, &patch),
+        ["breaking input.note: null no longer means the same as absent"]
+    );
+    assert_eq!(
+        changes(&patch, &option),
+        ["breaking input.note: null now means the same as absent"]
+    );
+}

@@ -4,7 +4,7 @@
 //! to derive anything or nothing. In the copy of a set, each variant with data is named by its code.
 //! The others lose their fields, so nothing is asked of those, and nothing of them can be sent.
 
-use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, DeriveInput, Fields, Meta, Token, Type, Visibility, parse_quote};
@@ -118,11 +118,7 @@ pub fn without_self(ty: &Type, error: &Error) -> Type {
     fn replace(tokens: TokenStream, name: &Ident) -> TokenStream {
         let each = |token| match token {
             TokenTree::Ident(word) if word == "Self" => TokenTree::from(name.clone()),
-            TokenTree::Group(old) => {
-                let mut new = Group::new(old.delimiter(), replace(old.stream(), name));
-                new.set_span(old.span());
-                new.into()
-            }
+            TokenTree::Group(old) => crate::names::regroup(&old, replace(old.stream(), name)),
             other => other,
         };
         tokens.into_iter().map(each).collect()

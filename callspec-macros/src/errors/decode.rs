@@ -130,7 +130,7 @@ impl Needs {
         turn_around(&mut field.attrs);
         let mut options = options(&field.attrs, "serde");
         let has = |name: &str| options.iter().any(|option| option.path().is_ident(name));
-        let is_read = !(has("skip") || has("skip_serializing") || has("skip_deserializing"));
+        let is_read = !(has("skip") || has("skip_serializing"));
         let may_be_absent = has("skip_serializing_if") && field.ident.is_some() && !has("flatten");
         let (has_default, has_reader) = (has("default"), has("with") || has("deserialize_with"));
         if is_read && field.ty.to_token_stream().to_string().contains('&') {
@@ -214,7 +214,7 @@ fn serde_as(path: &Path) -> Option<(&GenericArgument, Path)> {
 fn turn_around(attrs: &mut Vec<Attribute>) {
     let turned = options(attrs, "serde").into_iter().filter_map(|option| {
         match (option.path().get_ident().map(Ident::to_string).as_deref(), &option) {
-            (Some("deny_unknown_fields" | "bound" | "borrow"), _) => None,
+            (Some("deny_unknown_fields" | "bound" | "borrow" | "skip_deserializing"), _) => None,
             (_, Meta::List(list)) => {
                 let sides = Punctuated::<MetaNameValue, Token![,]>::parse_terminated;
                 let mut sides = list.parse_args_with(sides).ok()?.into_iter();

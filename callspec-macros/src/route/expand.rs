@@ -10,8 +10,7 @@ use super::definition::{checks, definition};
 use super::model::Route;
 use super::params::{Kind, Param};
 use crate::attrs;
-use crate::failure_enum::spelling;
-use crate::names::{self, inside, local, type_span};
+use crate::names::{self, local, type_span};
 
 pub fn route(route: &Route) -> TokenStream {
     let (failure, bounds, define) = (&route.failure, bounds(route), define(route));
@@ -61,19 +60,14 @@ fn items(
         ["How `{}` can fail.", "What `{}` returns.", "`{}`, for a `Spec` or a client."]
             .map(|doc| doc.replace("{}", &ident.unraw().to_string()));
     let (input, errors) = (route.input(), options.declared.members.iter().map(|member| &member.ty));
-    let (events, mut headers) = (route.events(), Vec::<&Type>::new());
-    for ty in route.guards().filter_map(|guard| inside(guard, "Headers")) {
-        if headers.iter().all(|known| spelling(known) != spelling(&ty)) {
-            headers.push(ty);
-        }
-    }
+    let events = route.events();
     let files = route.files().map(|(part, count)| quote!(#part: #count));
     let contract = quote! {
         _cs::if_client! {
             _cs::contract! {
                 #name = #wire_name,
                 input(#input), output(#output), failure(#failure), errors(#(#errors),*),
-                headers(#(#headers),*), events(#events), files(#(#files),*)
+                events(#events), files(#(#files),*)
             }
         }
     };
@@ -131,8 +125,8 @@ fn define(route: &Route) -> TokenStream {
             #call.hold(#caller, #input, move |#caller, #input| _cs::Resolve::resolve_held::<#output, _>(#future))
         }}
     };
-    // A `?` would cost each route its own instance of `Try`.
     let def = definition(route);
+    // A `match`, since a `?` would cost each route its own instance of `Try`.
     let defined = quote_spanned! {span=>
         _cs::define::<__S, #caller_type, #guard_types, #declaring>(&#def, |#call, #caller, #guards| match #read {
             _cs::Ok(#input) => #start,

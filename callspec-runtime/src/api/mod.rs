@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use crate::document::{Info, Scope};
-use crate::failure::{Data, ErrorCode};
+use crate::failure::ErrorCode;
 use crate::route::RouteDef;
 use crate::schema::SchemaFn;
 use crate::schema::{Direction, InputType, TypeSchema, tree};
@@ -65,12 +65,16 @@ pub(crate) struct ApiError {
 }
 
 impl ApiRoute {
+    pub(crate) fn parameters_in(&self, place: Place) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().filter(move |field| field.place == place)
+    }
+
     /// The fields of one of its `headers`.
     pub(crate) fn header_parameters(
         &self,
         owner: &Arc<TypeSchema>,
     ) -> impl Iterator<Item = &Parameter> {
-        let headers = self.parameters.iter().filter(|field| field.place == Place::Header);
+        let headers = self.parameters_in(Place::Header);
         headers.filter(|field| Arc::ptr_eq(&field.owner, owner))
     }
 }
@@ -170,12 +174,7 @@ impl Schemas {
     }
 
     fn error(&mut self, def: &'static ErrorCode) -> Result<ApiError, String> {
-        let data = match def.data {
-            Data::None => None,
-            Data::Required(source) | Data::Optional(source) => {
-                Some(self.of(source, Direction::Output)?)
-            }
-        };
+        let data = def.data.schema().map(|it| self.of(it, Direction::Output)).transpose()?;
         Ok(ApiError { def, data })
     }
 

@@ -28,6 +28,17 @@ pub(crate) struct Parameter {
     pub(crate) owner: Arc<TypeSchema>,
 }
 
+impl Parameter {
+    /// Whether a call without it is refused. An empty list is sent by leaving it out.
+    pub(crate) fn must_be_sent(&self) -> bool {
+        let named = |schema: &&Value| tree::reference(schema).map(|key| &*self.owner.defs[key]);
+        let schemas: Vec<&Value> = std::iter::successors(Some(&self.schema), named).collect();
+        let may_be_empty = schemas.iter().any(|it| it["type"] == "array")
+            && schemas.iter().all(|it| it["minItems"].as_u64() <= Some(0));
+        self.required && !may_be_empty
+    }
+}
+
 /// The fields of the `T` of a `Headers<T>`.
 pub(super) fn of_headers(owner: &Arc<TypeSchema>) -> Result<Vec<Parameter>, String> {
     all(owner, Place::Header)

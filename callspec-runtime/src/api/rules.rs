@@ -31,7 +31,7 @@ fn schemes(route: &ApiRoute) -> Result<(), String> {
 /// The documents can say only one thing about a header.
 fn headers(route: &ApiRoute) -> Result<(), String> {
     let mut seen = HashSet::new();
-    let mut headers = route.parameters.iter().filter(|field| field.place == Place::Header);
+    let mut headers = route.parameters_in(Place::Header);
     match headers.find(|field| !seen.insert(field.name.to_ascii_lowercase())) {
         Some(field) => Err(format!("`{}` is a field twice: keep it in one type", field.name)),
         None => Ok(()),

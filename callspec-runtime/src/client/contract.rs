@@ -135,7 +135,6 @@ impl<T: ?Sized> NoSchema for SchemaOf<T> {}
 /// | `output(T)` | [`IncomingFile`] for a download. |
 /// | `failure(F)` | A named failure enum, or [`Failure`](crate::Failure) for the builtins alone. |
 /// | `errors(A, B)` | The domain errors in `F`. |
-/// | `headers(A, B)` | What to give [`with_headers`](super::Client::with_headers). |
 /// | `events(T)` | Makes it a stream. |
 /// | `files("scan": One, "cover": Optional, "pages": Many)` | The parts of an upload. |
 ///
@@ -148,7 +147,6 @@ macro_rules! __contract {
         $route:ident = $name:literal,
         $(input($($input:ty)?),)? output($output:ty), failure($failure:ty)
         $(, errors($($error:ty),* $(,)?))?
-        $(, headers($($headers:ty),* $(,)?))?
         $(, events($($event:ty)?))?
         $(, files($($part:literal: $count:ident),* $(,)?))?
         $(,)?

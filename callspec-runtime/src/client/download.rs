@@ -157,11 +157,7 @@ fn file_name(disposition: &str) -> Option<String> {
         let name = percent_decode_str(rest.split_once('\'')?.1).decode_utf8().ok()?;
         charset.eq_ignore_ascii_case("utf-8").then_some(name)
     });
-    let name = extended.as_deref().or_else(|| value("filename"))?;
-    let name = name.rsplit(['/', '\\']).next()?.replace(char::is_control, "");
-    // On Windows, `C:x` names another drive.
-    let name = if cfg!(windows) { name.replace(':', "_") } else { name };
-    Some(name).filter(|name| !matches!(name.as_str(), "" | "." | ".."))
+    crate::text::plain_name(extended.as_deref().or_else(|| value("filename"))?)
 }
 
 /// Splits at each `;` outside quotes, and undoes the quoting: `a; b="c;\"d"` is `a` and ` b=c;"d`.

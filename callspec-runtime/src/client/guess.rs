@@ -3,7 +3,7 @@
 use http::StatusCode;
 
 use crate::code::{self, BY_PHRASE, BY_STATUS};
-use crate::failure::{Data, ErrorCode};
+use crate::failure::ErrorCode;
 
 /// By an exact phrase, then by the status, then by a loose match. `known` includes the builtins.
 pub(super) fn code(
@@ -25,7 +25,7 @@ pub(super) fn code(
 
 /// A guess has no data to give. And `INTERNAL_ERROR` promises that the server recorded a cause.
 fn can_be_guessed(known: &ErrorCode) -> bool {
-    !matches!(known.data, Data::Required(_))
+    !known.data.is_required()
         && !matches!(known.code, code::VALIDATION_ERROR | code::INTERNAL_ERROR)
 }
 

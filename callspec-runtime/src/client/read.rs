@@ -147,14 +147,14 @@ impl<F: FailureEnum> Reader<F> {
             (Data::Optional(schema), Some("null")) if !is_any(schema) => {
                 Err(unfit("must not be null"))
             }
-            (_, data) => shape::read(data_schema(known), data.unwrap_or("null"), &decode),
+            (_, data) => shape::read(known.data.schema(), data.unwrap_or("null"), &decode),
         };
         failure.map_err(|error| Reason::unreadable(part, error))
     }
 
     fn check_data(&self, known: &ErrorCode, data: Option<&str>) -> Result<Part, Reason> {
         let part = Part::Data { code: known.code };
-        data.map_or(Ok(()), |json| self.check(part, data_schema(known), json)).map(|()| part)
+        data.map_or(Ok(()), |json| self.check(part, known.data.schema(), json)).map(|()| part)
     }
 
     fn check(&self, part: Part, schema: Option<SchemaFn>, json: &str) -> Result<(), Reason> {
@@ -178,13 +178,6 @@ fn words(body: &str) -> String {
 
 fn string(value: &Node<'_>) -> Option<String> {
     if let Content::String(text) = &value.content { Some(text.to_string()) } else { None }
-}
-
-fn data_schema(known: &ErrorCode) -> Option<SchemaFn> {
-    match known.data {
-        Data::None => None,
-        Data::Required(schema) | Data::Optional(schema) => Some(schema),
-    }
 }
 
 fn is_any(schema: SchemaFn) -> bool {

@@ -9,7 +9,7 @@ use std::ptr;
 
 use crate::json::path::ROOT;
 use crate::json::{Content, Node, ReadError, quoted};
-use crate::model::{self, Kind, Object, Schema, Types};
+use crate::model::{Kind, Object, Schema, Types};
 use crate::schema::{Direction, SchemaFn, TypeSchema};
 
 pub(super) fn read<T>(
@@ -30,10 +30,8 @@ pub(super) fn unfit(message: &'static str) -> ReadError {
 
 fn known_fields(schema: SchemaFn, json: &str) -> Option<String> {
     let value = Node::parse(json).ok()?;
-    let published = TypeSchema::of(schema, Direction::Output).ok()?.standalone();
-    let mut reader = model::Reader::default();
-    let root = reader.read(&published, model::Direction::Output, "").ok()?;
-    Some(copy(&reader.finish(), &[&root], &value))
+    let (types, root) = TypeSchema::of(schema, Direction::Output).ok()?.model().ok()?;
+    Some(copy(&types, &[&root], &value))
 }
 
 /// The text of `value` with only the fields that one of `schemas` has.

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::ErrorEntry;
+use crate::failure::ErrorCode;
 use crate::failure::err::BUILTINS;
-use crate::failure::{Data, ErrorCode};
 use crate::schema::{Direction, TypeSchema};
 
 /// The nine builtins, which every route has, as a document would list them.
@@ -13,16 +13,12 @@ pub fn builtin_errors() -> BTreeMap<String, ErrorEntry> {
 }
 
 fn entry(builtin: &ErrorCode) -> ErrorEntry {
-    let (source, data_required) = match builtin.data {
-        Data::None => (None, None),
-        Data::Required(source) => (Some(source), Some(true)),
-        Data::Optional(source) => (Some(source), Some(false)),
-    };
+    let source = builtin.data.schema();
     let schema = |source| TypeSchema::of(source, Direction::Output).expect("a plain schema");
     ErrorEntry {
         status: builtin.status,
         data: source.map(|source| schema(source).standalone()),
-        data_required,
+        data_required: source.map(|_| builtin.data.is_required()),
         description: Some(builtin.doc.to_owned()),
     }
 }

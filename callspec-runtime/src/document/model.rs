@@ -62,7 +62,7 @@ pub struct RouteEntry {
     /// The headings under which the route is listed.
     #[serde(default)]
     pub tags: Vec<String>,
-    /// Whether a token is required.
+    /// Whether a credential is required.
     pub auth: Auth,
     /// Who may see the route in documents.
     #[serde(default)]

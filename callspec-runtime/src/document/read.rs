@@ -78,6 +78,9 @@ impl Document {
             }
             check_schema(&route.input, || place("input"))?;
             check_schema(&route.output, || place("output"))?;
+            for (field, schema) in [("events", &route.events), ("headers", &route.headers)] {
+                schema.iter().try_for_each(|schema| check_schema(schema, || place(field)))?;
+            }
             if route.kind == RouteKind::Stream && route.events.is_none() {
                 return Err(ReadError::at(place("events"), "a stream must have this schema"));
             }

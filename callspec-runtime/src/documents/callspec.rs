@@ -8,7 +8,6 @@ use super::definitions::{Definition, Definitions, sorted};
 use crate::api::{Api, ApiError, ApiRoute, Place};
 use crate::document::{Auth, Document, ErrorEntry, FileEntry, Mcp, RestEntry, RouteEntry};
 use crate::document::{RouteKind, SchemeEntry, VERSION};
-use crate::failure::Data;
 use crate::route::{Access, FileCount, FilePart, RouteDef, Scheme, dedent, split_doc};
 use crate::schema::{Names, tree};
 
@@ -99,7 +98,7 @@ fn kind(def: &RouteDef) -> RouteKind {
 
 fn headers(route: &ApiRoute, types: &mut Definitions<'_>) -> Option<Value> {
     let (mut fields, mut required) = (BTreeMap::new(), BTreeSet::new());
-    for header in route.parameters.iter().filter(|field| field.place == Place::Header) {
+    for header in route.parameters_in(Place::Header) {
         let name = header.name.to_ascii_lowercase();
         required.extend(header.required.then(|| name.clone()));
         fields.insert(name, types.part(&header.owner, &header.schema));
@@ -117,7 +116,7 @@ fn error_entry(error: &ApiError, types: &mut Definitions<'_>) -> (String, ErrorE
     let data = error.data.as_ref().map(|data| types.root(data));
     let entry = ErrorEntry {
         status: error.def.status,
-        data_required: data.is_some().then_some(matches!(error.def.data, Data::Required(_))),
+        data_required: data.is_some().then_some(error.def.data.is_required()),
         data,
         description: error.description(),
     };

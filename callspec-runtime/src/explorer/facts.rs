@@ -6,20 +6,19 @@ use serde_json::{Value, json};
 
 use super::example;
 use crate::api::{Api, ApiRoute, Place};
-use crate::document::{ErrorEntry, builtin_errors};
 use crate::documents::Documents;
+use crate::failure::ErrorCode;
+use crate::failure::err::BUILTINS;
 use crate::model::{Direction, Reader};
 use crate::route::Scheme;
 
 /// `mcp` is the path of the endpoint under the base, if there is one.
 pub(super) fn json(documents: &Documents, mcp: Option<&str>) -> String {
     let api = &documents.api;
-    let builtin = |(code, it): (String, ErrorEntry)| {
-        (code, json!({ "status": it.status, "description": it.description }))
-    };
+    let builtin = |it: &ErrorCode| (it.code, json!({ "status": it.status, "description": it.doc }));
     let facts = json!({
         "base": api.base,
-        "builtins": builtin_errors().into_iter().map(builtin).collect::<BTreeMap<_, _>>(),
+        "builtins": BUILTINS.iter().map(builtin).collect::<BTreeMap<_, _>>(),
         "examples": examples(documents),
         "mcp": mcp.and_then(|path| endpoint(api, path)),
     });
@@ -57,7 +56,7 @@ fn endpoint(api: &Api, path: &str) -> Option<Value> {
             Scheme::Header(name) => Some((*name, "YOUR_KEY")),
             Scheme::Cookie(_) => None,
         }));
-        let needed = tool.parameters.iter().filter(|it| it.place == Place::Header && it.required);
+        let needed = tool.parameters_in(Place::Header).filter(|it| it.must_be_sent());
         headers.extend(needed.map(|header| (header.name.as_str(), "YOUR_VALUE")));
     }
     let names: Vec<_> = tools.iter().map(|tool| tool.def.name).collect();

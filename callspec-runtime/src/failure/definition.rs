@@ -51,6 +51,19 @@ pub enum Data {
     Optional(SchemaFn),
 }
 
+impl Data {
+    pub(crate) fn schema(self) -> Option<SchemaFn> {
+        match self {
+            Self::None => None,
+            Self::Required(schema) | Self::Optional(schema) => Some(schema),
+        }
+    }
+
+    pub(crate) fn is_required(self) -> bool {
+        matches!(self, Self::Required(_))
+    }
+}
+
 /// A failure that the edge can send. It is object safe, so the edge is compiled only once.
 #[doc(hidden)]
 pub trait Fault: Any + Error + Send + Sync {

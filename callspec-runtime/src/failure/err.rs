@@ -240,7 +240,7 @@ builtin!(
     |_, reply| reply.without_data()
 );
 
-/// No route has this name, or the method is not `POST`. Only the edge sends it.
+/// No route has this path and method. Only the edge sends it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[schemars(inline, description = "")]
 #[non_exhaustive]

@@ -39,7 +39,8 @@ pub trait Members<E, F> {
     type List;
 }
 
-/// Lets `List` be a parameter of its `impl`, which may stand for a private type where a name may not.
+/// Type equality as a bound. An `impl Members` can then take its `List` as a parameter, where naming
+/// a private error type in it would not compile.
 #[doc(hidden)]
 pub trait Is<F> {
     type It;
@@ -74,7 +75,7 @@ impl<F> Answer<F> for Missing {
 #[derive(Debug)]
 pub struct Bit<const B: u8, Rest>(Rest);
 
-/// Four bits, which keeps an id short enough to read past.
+/// Four bits at a time, so that an id takes less room in an expansion.
 pub type Bits<const A: u8, const B: u8, const C: u8, const D: u8, Rest> =
     Bit<A, Bit<B, Bit<C, Bit<D, Rest>>>>;
 

@@ -71,7 +71,7 @@ fn credentials(def: &RouteDef) -> Option<String> {
 
 /// An agent cannot set these, but it can tell its user what is missing from the settings.
 fn headers(route: &ApiRoute) -> Option<String> {
-    let required = route.parameters.iter().filter(|it| it.place == Place::Header && it.required);
+    let required = route.parameters_in(Place::Header).filter(|it| it.must_be_sent());
     let names: BTreeSet<_> = required.map(|it| format!("`{}`", it.name.to_lowercase())).collect();
     let noun = if names.len() == 1 { "header" } else { "headers" };
     let names = Vec::from_iter(names).join(", ");

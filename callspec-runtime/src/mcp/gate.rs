@@ -7,6 +7,7 @@ use http::uri::Authority;
 
 use super::refusal::excerpt;
 use crate::failure::err::{self, Forbidden};
+use crate::route::as_browsers_write;
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -29,15 +30,8 @@ impl Gate {
 
     /// `None` if this is not an origin.
     pub(super) fn allow_origin(&mut self, origin: &str) -> Option<()> {
-        let origin = origin.trim_end_matches('/');
-        // Browsers leave a scheme's own port out.
-        let origin = match origin.split_once("://").filter(|(_, host)| is_host(host))? {
-            ("https", _) => origin.trim_end_matches(":443"),
-            ("http", _) => origin.trim_end_matches(":80"),
-            _ => origin,
-        };
-        self.origins.push(origin.to_owned());
-        Some(())
+        let origin = as_browsers_write(origin)?;
+        is_host(origin.split_once("://")?.1).then(|| self.origins.push(origin))
     }
 
     /// A request that names no host or origin is not from a browser.

@@ -14,7 +14,7 @@ use super::refusal::{Refusal, excerpt};
 use crate::failure::Envelope;
 use crate::text;
 
-/// One request must not get round a limit on requests by more than this.
+/// The most messages in a batch. A rate limiter in front counts the whole batch as one request.
 const MAX_BATCH: usize = 32;
 
 /// A request, or without an id a notification.

@@ -11,7 +11,7 @@ use serde_json::{Number, Value};
 
 use super::refusal::Refusal;
 use super::revision::{expect, text_of};
-use crate::model::order;
+use crate::json::Decimal;
 use crate::schema::tree;
 
 const KEYWORD: &str = "x-mcp-header";
@@ -50,15 +50,14 @@ impl Mirror {
                 None => Ok(()),
             };
         };
-        // `42.0` is the integer 42.
-        let in_header = text_of(headers, &self.header).and_then(|text| text.parse::<Number>().ok());
-        match (json.parse::<Number>(), in_header) {
-            (Ok(in_body), Some(in_header)) if order(&in_body, &in_header).is_eq() => Ok(()),
-            _ => {
-                let text = serde_json::from_str::<String>(json);
-                expect(headers, &self.header, text.as_deref().unwrap_or(json))
-            }
+        // `42.0` is the integer 42. `Decimal` alone would also take `4_2`.
+        let number = |text: &str| text.parse::<Number>().ok().and(Decimal::parse(text));
+        let in_header = text_of(headers, &self.header).and_then(|text| number(&text));
+        if in_header.is_some() && in_header == number(json) {
+            return Ok(());
         }
+        let text = serde_json::from_str::<String>(json);
+        expect(headers, &self.header, text.as_deref().unwrap_or(json))
     }
 
     /// A key that comes twice is for the input's check to refuse.

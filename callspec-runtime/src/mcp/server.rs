@@ -55,7 +55,7 @@ pub(super) enum Company {
     Alone,
     /// In a batch, so it cannot be answered with a stream.
     BeforeAnyCall,
-    /// Nor with a 401, since the client would lose the result of that call, and make it again.
+    /// In a batch, after a tool has run. A 401 would lose that result, and the client would call again.
     AfterACall,
 }
 

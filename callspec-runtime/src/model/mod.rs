@@ -17,5 +17,6 @@ mod union;
 pub(crate) use keywords::Parts;
 pub use read::Reader;
 pub use schema::{Array, Bound, Field, Kind, Notes, Numeric, Object, Schema, Size, Text, order};
+pub use schema::{SIGNED, UNSIGNED};
 pub use types::{Direction, Named, TypeId, Types};
 pub use union::{Mark, Tagging, Union, Variant};

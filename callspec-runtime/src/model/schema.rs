@@ -7,6 +7,10 @@ use serde_json::{Number, Value};
 
 use super::TypeId;
 
+/// The one way to write each integer as text: the patterns of `IntString`, and of integer keys.
+pub const UNSIGNED: &str = "^(0|[1-9][0-9]*)$";
+pub const SIGNED: &str = "^(0|-?[1-9][0-9]*)$";
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Schema {
     pub kind: Kind,

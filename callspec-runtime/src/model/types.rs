@@ -9,11 +9,12 @@ use anyhow::{Result, bail, ensure};
 use super::read::MAX_DEPTH;
 use super::{Kind, Schema, graph};
 
-/// Which way the values of a schema travel.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Which way the values of a schema travel. One type can have two schemas: a field with a default is
+/// optional only on its way in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
-    Input,
     Output,
+    Input,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

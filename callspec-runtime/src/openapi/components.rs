@@ -44,14 +44,6 @@ impl<'a> Components<'a> {
         for_tools(self.types.root(schema))
     }
 
-    /// The named type that `schema` refers to, or else `schema` itself.
-    pub(super) fn follow<'s>(&'s self, mut schema: &'s Value) -> &'s Value {
-        while let Some(link) = tree::reference(schema) {
-            schema = &self.types.by_key[&link[SCHEMAS.len()..]].schema;
-        }
-        schema
-    }
-
     /// Stores a schema, and gives the link to it.
     pub(super) fn schema(&mut self, name: &str, schema: Value) -> String {
         format!("{SCHEMAS}{}", share(&mut self.schemas, &self.reserved, name, schema))

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 use super::components::{Components, pascal_case};
 use crate::api::{ApiError, ApiRoute};
 use crate::code;
-use crate::failure::Data;
 use crate::route::Rest;
 
 /// A status that the edge sends for a builtin beside its own, the code, and why.
@@ -146,7 +145,7 @@ fn envelope(error: &ApiError, components: &mut Components<'_>) -> String {
     let mut required = vec!["error"];
     if let Some(data) = &error.data {
         fields["data"] = components.root(data);
-        required.extend(matches!(error.def.data, Data::Required(_)).then_some("data"));
+        required.extend(error.def.data.is_required().then_some("data"));
     }
     if code == code::VALIDATION_ERROR {
         fields["errors"] = json!({

@@ -19,13 +19,7 @@ fn parameter(field: &Parameter, components: &mut Components<'_>) -> Value {
         Place::Header => ("header", field.name.to_ascii_lowercase()),
     };
     let mut schema = without_null(for_tools(components.types.part(&field.owner, &field.schema)));
-    // An empty list is sent by leaving its key out.
-    let named = components.follow(&schema);
-    let needs_items = [&schema, named].iter().any(|it| it["minItems"].as_u64() > Some(0));
-    let may_be_empty = named["type"] == "array" && !needs_items;
-
-    let required = field.required && !may_be_empty;
-    let mut parameter = json!({ "name": name, "in": place, "required": required });
+    let mut parameter = json!({ "name": name, "in": place, "required": field.must_be_sent() });
     for note in ["description", "deprecated"] {
         if let Some(value) = tree::as_object(&mut schema).remove(note) {
             parameter[note] = value;
@@ -48,10 +42,11 @@ fn without_null(mut schema: Value) -> Value {
         object.remove("anyOf");
         object.append(tree::as_object(&mut some));
     }
-    if let [some, none] = tree::list(&schema, "type")
-        && none == "null"
-    {
-        schema["type"] = some.clone();
+    if let Some(Value::Array(types)) = schema.get_mut("type") {
+        types.retain(|name| name != "null");
+        if let [only] = &types[..] {
+            schema["type"] = only.clone();
+        }
     }
     if let Some(Value::Array(values)) = schema.get_mut("enum") {
         values.retain(|value| !value.is_null());
@@ -91,7 +86,7 @@ fn json_body(route: &ApiRoute, components: &mut Components<'_>) -> Option<JsonBo
         return None;
     }
     let input = &route.input;
-    let in_path = route.parameters.iter().filter(|field| field.place == Place::Path);
+    let in_path = route.parameters_in(Place::Path);
     let in_path: Vec<&str> = in_path.map(|field| &*field.name).collect();
     let rest = without_fields(&input.root, input, &in_path);
     if has_no_fields(&rest) {
@@ -121,6 +116,11 @@ fn without_fields(schema: &Value, owner: &TypeSchema, names: &[&str]) -> Value {
             }
             ("required", Value::Array(required)) => {
                 required.retain(|name| names.iter().all(|taken| name != taken));
+            }
+            ("examples", Value::Array(examples)) => {
+                for example in examples.iter_mut().filter_map(Value::as_object_mut) {
+                    example.retain(|name, _| !names.contains(&name.as_str()));
+                }
             }
             ("oneOf" | "anyOf", Value::Array(variants)) => {
                 variants.iter_mut().for_each(|it| *it = without_fields(it, owner, names));

@@ -61,7 +61,7 @@ fn is_at_host(origin: &str, request: &Parts) -> bool {
 
 /// In lower case, with no last slash, and without its scheme's own port. `None` for a URL with a
 /// path, a user or a wildcard.
-fn as_browsers_write(origin: &str) -> Option<String> {
+pub(crate) fn as_browsers_write(origin: &str) -> Option<String> {
     let origin = origin.trim_end_matches('/').to_ascii_lowercase();
     let url: Uri = origin.parse().ok()?;
     let (scheme, host) = (url.scheme_str()?, url.authority().map(Authority::as_str)?);

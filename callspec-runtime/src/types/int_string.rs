@@ -7,9 +7,7 @@ use std::str::FromStr;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-/// The one way to write each integer.
-pub(crate) const UNSIGNED: &str = "^(0|[1-9][0-9]*)$";
-pub(crate) const SIGNED: &str = "^(0|-?[1-9][0-9]*)$";
+use crate::model::{SIGNED, UNSIGNED};
 
 /// An integer that travels as a string, so that TypeScript gets its full range.
 ///

@@ -8,6 +8,6 @@ mod trimmed;
 pub use all_or_none::AllOrNone;
 pub(crate) use all_or_none::PLAIN_STRUCT;
 pub use int_string::IntString;
-pub(crate) use int_string::{SIGNED, UNSIGNED, is_int_string, refusal_of_int_string};
+pub(crate) use int_string::{is_int_string, refusal_of_int_string};
 pub use patch::Patch;
 pub use trimmed::Trimmed;

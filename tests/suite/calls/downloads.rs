@@ -147,3 +147,10 @@ async fn a_file_that_grows_is_sent_as_it_was() {
     io::Write::write_all(&mut file, b" two").unwrap();
     assert_eq!(download.into_bytes().await.unwrap(), "one");
 }
+
+#[cfg(target_os = "linux")]
+#[tokio::test]
+async fn a_file_that_claims_to_be_empty_is_read_to_its_end() {
+    let bytes = Download::file("/proc/version").await.unwrap().into_bytes().await.unwrap();
+    assert_eq!(bytes, std::fs::read("/proc/version").unwrap());
+}

@@ -96,6 +96,7 @@ define_errors! {
         Renamed { #[serde(rename(serialize = "out", deserialize = "in"))] field: u8 },
         Sparse { #[serde(skip_serializing_if = "Vec::is_empty")] tags: Vec<u8> },
         Hidden { #[serde(skip_serializing)] secret: String, #[serde(skip)] note: &'static str },
+        Shown { #[serde(skip_deserializing)] count: u8 },
         Module { #[serde(with = "as_text")] #[schemars(with = "String")] count: u8 },
         #[cfg(test)]
         Compiled(u8),
@@ -144,6 +145,7 @@ async fn error_data_is_read_as_it_is_written() {
         Forms::Renamed { field: 1 },
         Forms::Sparse { tags: Vec::new() },
         Forms::Hidden { secret: String::new(), note: "" },
+        Forms::Shown { count: 5 },
         Forms::Module { count: 3 },
         Forms::Compiled(1),
     );

@@ -195,6 +195,7 @@ async fn a_name_from_any_server_is_safe_to_join_to_a_folder() {
         ("attachment; filename*=utf-8'de'M%C3%A4rz; filename=Marz", Some("März")),
         ("attachment; filename*=UTF-8''%FF; filename=plain", Some("plain")),
         ("attachment; filename*=UTF-8''..%2F..%5Cup%0A.txt", Some("up.txt")),
+        ("attachment; filename*=UTF-8''a%E2%80%AEtxt.exe", Some("atxt.exe")),
         ("attachment; filename=\"a/..\"", None),
         ("attachment", None),
     ] {

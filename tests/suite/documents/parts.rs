@@ -214,3 +214,32 @@ fn a_stream_has_its_events_its_output_and_every_failure() {
     let codes = keys(&failure.1["discriminator"]["mapping"]);
     assert!(codes.contains(&"NO_CREDIT") && codes.contains(&"INTERNAL_ERROR"), "{codes:?}");
 }
+
+#[test]
+fn a_parameter_has_no_null_and_an_example_has_no_field_of_the_path() {
+    #[derive(Deserialize, JsonSchema)]
+    #[schemars(example = json!({ "id": 1, "price": "2" }))]
+    #[expect(dead_code)]
+    struct Price {
+        id: u32,
+        price: Option<rust_decimal::Decimal>,
+    }
+
+    #[route(auth = none, get = "/prices/{id}")]
+    fn find(_input: Price) -> Result<(), _> {
+        Ok(())
+    }
+
+    #[route(auth = none, put = "/prices/{id}")]
+    fn set(_input: Price) -> Result<(), _> {
+        Ok(())
+    }
+
+    let spec = Spec::<()>::new("Test", "1").route(FindRoute).route(SetRoute);
+    let openapi: Value = spec.documents("/v1", Visibility::All).unwrap().openapi().parse().unwrap();
+    let path = &openapi["paths"]["/v1/prices/{id}"];
+    assert_eq!(path["get"]["parameters"][1]["schema"]["type"], json!(["string", "number"]));
+    let body =
+        follow(&openapi, &path["put"]["requestBody"]["content"]["application/json"]["schema"]);
+    assert_eq!(body["examples"], json!([{ "price": "2" }]));
+}

@@ -7,7 +7,7 @@ struct Lookup {
     #[schemars(extend("x-mcp-header" = "Region"))]
     region: Option<String>,
     #[schemars(extend("x-mcp-header" = "Shard"))]
-    shard: Option<u32>,
+    shard: Option<u64>,
 }
 
 #[route(auth = none, mcp)]
@@ -31,6 +31,7 @@ async fn a_call_runs_only_if_header_and_argument_agree() {
         ("region", json!(null), &["eu"], false),
         ("region", json!("42"), &["42.0"], false),
         ("shard", json!(42), &["43"], false),
+        ("shard", json!((1_u64 << 53) + 1), &["9007199254740992.0"], false),
     ] {
         let (head, body) = tool_call(NEWEST, "lookUp", json!({ field: value }));
         let head = headers

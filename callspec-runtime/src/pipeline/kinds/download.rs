@@ -10,11 +10,11 @@ use futures_util::{Stream, StreamExt};
 use schemars::json_schema;
 
 use super::spool;
-use super::upload::plain_name;
 use crate::failure::Internal;
 use crate::pipeline::Stop;
 use crate::pipeline::resolver::{Output, Product};
 use crate::route::OutputType;
+use crate::text::plain_name;
 
 /// A file as the output of a route. It is sent as the raw body, as an attachment.
 ///
@@ -59,7 +59,8 @@ impl Download {
     pub async fn file(path: impl AsRef<Path>) -> io::Result<Self> {
         let file = tokio::fs::File::open(path).await?;
         let about = file.metadata().await?;
-        let length = about.is_file().then_some(about.len());
+        // A file that the system makes up as it is read, as in `/proc`, claims to be empty.
+        let length = Some(about.len()).filter(|length| about.is_file() && *length > 0);
         // A file that grows meanwhile, as a log does, is sent as it was.
         let content = tokio::io::AsyncReadExt::take(file, length.unwrap_or(u64::MAX));
         Ok(Self { length, ..Self::stream(spool::read(content)) })

@@ -49,14 +49,17 @@ impl<T> Events<T> {
 
     /// For a test that calls a resolver directly: events that are kept, and where they are kept.
     pub fn collect() -> (Self, Collected<T>) {
-        let kept = Arc::default();
-        (Self(Sink::Test(Collected(Arc::clone(&kept)), None)), Collected(kept))
+        Self::kept(None)
     }
 
     /// The same, for a caller who resumes after the event with this id.
     pub fn collect_after(last_id: &str) -> (Self, Collected<T>) {
+        Self::kept(Some(last_id.into()))
+    }
+
+    fn kept(last_id: Option<Arc<str>>) -> (Self, Collected<T>) {
         let kept = Arc::default();
-        (Self(Sink::Test(Collected(Arc::clone(&kept)), Some(last_id.into()))), Collected(kept))
+        (Self(Sink::Test(Collected(Arc::clone(&kept)), last_id)), Collected(kept))
     }
 
     /// The id of the last event that a caller who resumes has seen: its `Last-Event-ID` header.
@@ -85,7 +88,7 @@ impl<T: Serialize> Events<T> {
     }
 
     /// Sends an event with an id, from which a caller can resume. The id travels in a header then,
-    /// so it must be ASCII with no line break.
+    /// so it must be printable ASCII, with no space at its ends. Any other is an internal error.
     pub async fn send_with_id(&self, id: impl ToString, event: T) -> Result<(), Closed> {
         self.deliver(Some(id.to_string()), event).await
     }

@@ -17,12 +17,13 @@ use http::{HeaderMap, StatusCode};
 use multer::{Field, Multipart};
 
 use super::spool::{IN_MEMORY, Spool, Spooled};
-use super::upload::{Upload, plain_name};
+use super::upload::Upload;
 use crate::failure::Internal;
 use crate::pipeline::body::{Chunks, wrong_type};
 use crate::pipeline::intake::Received;
 use crate::pipeline::{Intake, Stop, lock};
 use crate::route::{FileCount, FilePart};
+use crate::text::plain_name;
 
 /// The part that has the JSON.
 const INPUT: &str = "input";

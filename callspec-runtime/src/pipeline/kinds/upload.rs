@@ -38,7 +38,7 @@ impl Upload {
     pub fn new(name: &str, content: impl Into<Bytes>) -> Self {
         let bytes = content.into();
         let (length, content) = (bytes.len() as u64, Spooled::Memory(bytes));
-        Self { name: plain_name(name), content_type: None, length, content }
+        Self { name: crate::text::plain_name(name), content_type: None, length, content }
     }
 
     /// The name that the caller gave it, without folders or control characters.
@@ -96,18 +96,6 @@ fn persist(content: Spooled, path: &Path) -> io::Result<()> {
     io::copy(&mut source, &mut copy)?;
     copy.persist(path)?;
     Ok(())
-}
-
-/// The last part of a path of any system, at a length that file systems take. `None` if that is not
-/// a name.
-pub(super) fn plain_name(given: &str) -> Option<String> {
-    // With these marks, `exe.txt` can be made to show as `txt.exe`.
-    let turns_text = |c: char| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    let name =
-        given.rsplit(['/', '\\']).next()?.replace(|c: char| c.is_control() || turns_text(c), "");
-    let name = name.trim();
-    let name = &name[name.ceil_char_boundary(name.len().saturating_sub(255))..];
-    name.contains(|c| c != '.').then(|| name.to_owned())
 }
 
 impl fmt::Debug for Upload {

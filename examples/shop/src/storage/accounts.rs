@@ -42,8 +42,9 @@ impl Tables<'_> {
         Ok(self.0.query_row(sql, [email], user).optional()?)
     }
 
-    /// Starts a session that lasts 30 days.
+    /// Starts a session that lasts 30 days, and deletes those that have expired.
     pub fn insert_session(&self, token_hash: &[u8], user_id: u32) -> Result<(), StorageError> {
+        self.0.execute("DELETE FROM sessions WHERE expires <= unixepoch()", [])?;
         let sql = "INSERT INTO sessions VALUES (?, ?, unixepoch('now', '+30 days'))";
         self.0.execute(sql, (token_hash, user_id))?;
         Ok(())
