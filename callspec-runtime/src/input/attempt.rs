@@ -21,12 +21,15 @@ pub(super) struct Refusal {
 }
 
 pub(super) fn read(text: &str, check: &Check, fill: &mut dyn Fill) -> Result<(), Refusal> {
-    let (watch, habits) = (Watch::new(check.telling.clone()), &check.habits);
-    let mut cursor = Cursor::unchecked(text);
-    cursor.watch = Some(&watch);
+    let (mut cursor, habits) = (Cursor::unchecked(text), &check.habits);
+    cursor.watch = Some(Watch::new(check.telling.clone()));
     if let Err(misread) = fill.fill(cursor.reader()).and_then(|()| cursor.finish()) {
         // Why a variant refused says more than that none was left.
-        let of_variant = watch.take().into_iter().rfind(|cause| matches!(cause, Cause::Refused(_)));
+        let of_variant = cursor
+            .watch
+            .iter()
+            .flat_map(Watch::take)
+            .rfind(|cause| matches!(cause, Cause::Refused(_)));
         let cause = of_variant.filter(|_| *misread.cause() == Cause::Unmatched);
         let cause = cause.unwrap_or_else(|| misread.cause().clone());
         return Err(Refusal { steps: misread.steps().cloned().collect(), cause });

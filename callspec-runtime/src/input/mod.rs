@@ -20,7 +20,7 @@ use crate::json::path::ROOT;
 use crate::json::read::Cursor;
 use crate::json::read::plan::Plans;
 use crate::json::read::watch::{Filter, Watch};
-use crate::json::{Misread, Node, Reader};
+use crate::json::{Misread, Node, Reader, Run};
 use crate::schema::{Habits, TypeSchema};
 use crate::text;
 use explain::messages;
@@ -86,7 +86,8 @@ impl Check {
         {
             return Err(at_root(messages::TOO_COSTLY));
         }
-        if self.read_in_one_pass(text, fill) { Ok(()) } else { self.read_in_full(text, fill) }
+        self.read_in_one_pass(text, fill)
+            .or_else(|confirmed| self.read_in_full(text, &confirmed, fill))
     }
 
     /// Holds the JSON text of a reply to the schema.
@@ -96,18 +97,38 @@ impl Check {
         self.full.check(&tree, None).map(drop).map_err(full::Findings::into_error)
     }
 
-    fn read_in_one_pass(&self, text: &str, fill: &mut dyn Fill) -> bool {
+    /// The error has the items of a list that were confirmed all the same.
+    fn read_in_one_pass<'a>(
+        &'a self,
+        text: &'a str,
+        fill: &mut dyn Fill,
+    ) -> Result<(), Vec<Run<'a>>> {
         let can_drop = !self.habits.droppable.is_empty();
-        let watch = can_drop.then(|| Watch::new(self.telling.clone()));
         let mut cursor = Cursor::new(text, &self.plans);
-        cursor.watch = watch.as_ref();
-        fill.fill(cursor.reader()).is_ok() && cursor.finish().is_ok() && cursor.dropped.is_empty()
+        cursor.watch = can_drop.then(|| Watch::new(self.telling.clone()));
+        cursor.patience = if can_drop || self.full.is_loose { 0 } else { MAX_FAULTS };
+        let is_read = fill.fill(cursor.reader()).is_ok() && cursor.finish().is_ok();
+        if is_read && cursor.dropped.is_empty() { Ok(()) } else { Err(cursor.confirmed) }
     }
 
     #[cold]
-    fn read_in_full(&self, text: &str, fill: &mut dyn Fill) -> Result<(), ValidationError> {
-        let tree = parse(text)?;
+    fn read_in_full(
+        &self,
+        text: &str,
+        confirmed: &[Run<'_>],
+        fill: &mut dyn Fill,
+    ) -> Result<(), ValidationError> {
         let mut read = |text: &str| attempt::read(text, self, fill);
+        // This can only refuse. A later key may give a list another meaning than it was confirmed by.
+        if !confirmed.is_empty()
+            && let Ok(rest) = Node::parse_but_for(text, confirmed)
+        {
+            let findings = self.full.faults(&rest, &self.habits);
+            if findings.has_faults() {
+                return Err(explain::with_refusals(&rest, findings, None, &mut read));
+            }
+        }
+        let tree = parse(text)?;
         let (findings, refusal) = match self.full.check(&tree, Some(&self.habits)) {
             Err(findings) => (findings, None),
             Ok((findings, plain)) => match read(&plain) {

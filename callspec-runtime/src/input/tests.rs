@@ -148,7 +148,7 @@ impl Pair {
 }
 
 fn is_confirmed(pair: &Pair, text: &str) -> bool {
-    pair.check.read_in_one_pass(text, &mut None::<IgnoredAny>)
+    pair.check.read_in_one_pass(text, &mut None::<IgnoredAny>).is_ok()
 }
 
 /// Says whether the text is valid.

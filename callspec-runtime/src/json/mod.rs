@@ -15,5 +15,5 @@ pub(crate) use decimal::Decimal;
 pub(crate) use read::{Misread, Reader};
 #[cfg(feature = "client")]
 pub(crate) use reply::{ReadError, read, read_with};
-pub(crate) use tree::{Content, Node, members, quoted};
+pub(crate) use tree::{Content, Node, Run, members, quoted};
 pub(crate) use write::{FIRST_CAPACITY, append};

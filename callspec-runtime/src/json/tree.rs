@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
+use std::iter;
 
 use jiter::{Jiter, Peek};
 use serde_json::Value;
@@ -26,15 +27,31 @@ pub(crate) enum Content<'a> {
     String(Cow<'a, str>),
     /// A string with half a surrogate pair, such as `"\ud83d"`. It is JSON, but no Rust string.
     BrokenString,
+    /// An item of a [`Run`]. The first has the text of them all, and the others have none.
+    Confirmed,
     Array(Vec<Node<'a>>),
     /// A repeated key keeps its first place and its last value, as in JavaScript.
     Object(Vec<(Cow<'a, str>, Node<'a>)>),
 }
 
+/// Items of a list, side by side, that are known to be good and so need not be taken apart.
+pub(crate) struct Run<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) count: usize,
+}
+
 impl<'a> Node<'a> {
     /// The error is serde_json's, which says where and what, and quotes nothing.
     pub(crate) fn parse(text: &'a str) -> Result<Self, serde_json::Error> {
-        let mut parser = Parser { text, json: Jiter::new(text.as_bytes()), skipped: 0 };
+        Self::parse_but_for(text, &[])
+    }
+
+    /// The runs are parts of `text`, in their order.
+    pub(crate) fn parse_but_for(
+        text: &'a str,
+        confirmed: &[Run<'a>],
+    ) -> Result<Self, serde_json::Error> {
+        let mut parser = Parser { text, json: Jiter::new(text.as_bytes()), skipped: 0, confirmed };
         parser.value(0).filter(|_| parser.json.finish().is_ok()).ok_or_else(|| {
             let error = serde_json::from_str::<Value>(text).err();
             error.unwrap_or_else(|| serde::de::Error::custom("number out of range"))
@@ -141,16 +158,21 @@ pub(crate) fn quoted(text: &str) -> String {
     serde_json::to_string(text).expect("a string can always be serialized")
 }
 
-struct Parser<'a> {
+struct Parser<'a, 'c> {
     text: &'a str,
     json: Jiter<'a>,
     /// How much of `text` lies before the start of `json`.
     skipped: usize,
+    confirmed: &'c [Run<'a>],
 }
 
-impl<'a> Parser<'a> {
+impl<'a> Parser<'a, '_> {
     fn position(&self) -> usize {
         self.skipped + self.json.current_index()
+    }
+
+    fn resume(&mut self, at: usize) {
+        (self.skipped, self.json) = (at, Jiter::new(&self.text.as_bytes()[at..]));
     }
 
     fn value(&mut self, depth: usize) -> Option<Node<'a>> {
@@ -172,8 +194,9 @@ impl<'a> Parser<'a> {
 
     fn number(&mut self, peek: Peek, start: usize) -> Option<Content<'a>> {
         self.json.known_number_bytes(peek).ok()?;
-        let number: f64 = self.text[start..self.position()].parse().ok()?;
-        number.is_finite().then_some(Content::Number)
+        let text = &self.text[start..self.position()];
+        let may_overflow = text.len() > 300 || text.bytes().any(|byte| matches!(byte, b'e' | b'E'));
+        (!may_overflow || text.parse().is_ok_and(f64::is_finite)).then_some(Content::Number)
     }
 
     /// serde_json does not look at surrogates in a string that it only skips.
@@ -182,8 +205,7 @@ impl<'a> Parser<'a> {
         let values = serde_json::Deserializer::from_str(&self.text[start..]);
         let mut values = values.into_iter::<serde::de::IgnoredAny>();
         values.next()?.ok()?;
-        self.skipped = start + values.byte_offset();
-        self.json = Jiter::new(&self.text.as_bytes()[self.skipped..]);
+        self.resume(start + values.byte_offset());
         Some(Content::BrokenString)
     }
 
@@ -191,7 +213,17 @@ impl<'a> Parser<'a> {
         let mut items = Vec::new();
         let mut next = self.json.known_array().ok()?;
         while next.is_some() {
-            items.push(self.value(depth)?);
+            let here = self.text[self.position()..].as_ptr();
+            if let [Run { text, count }, later @ ..] = self.confirmed
+                && text.as_ptr() == here
+            {
+                let texts = iter::once(*text).chain(iter::repeat(&text[text.len()..])).take(*count);
+                items.extend(texts.map(|text| Node { text, content: Content::Confirmed }));
+                self.confirmed = later;
+                self.resume(self.position() + text.len());
+            } else {
+                items.push(self.value(depth)?);
+            }
             next = self.json.array_step().ok()?;
         }
         Some(Content::Array(items))

@@ -141,3 +141,34 @@ async fn half_a_surrogate_pair_is_refused_at_its_field() {
     assert_eq!(errors, json!({ "name": half, "slug": half, "pin": "use four digits" }));
     assert_eq!(check("anything", r#"{"a":[1,"\ud83d"]}"#).await, json!({ "a.1": half }));
 }
+
+#[tokio::test]
+async fn each_bad_item_of_a_long_list_is_found_among_the_good_ones() {
+    let rooms = [
+        (r#"{"beds":2,"floor":1,"stay":{"from":1,"to":2}}"#, None),
+        (r#"{"beds":2,"floor":1.0}"#, None),
+        (r#"{"beds":2,"floor":0}"#, Some((".floor", "must be at least 1"))),
+        (r#"{"beds":3,"floor":1}"#, Some((".beds", "must be even"))),
+        (r#"{"beds":2}"#, Some((".floor", "is required"))),
+        (r#"[[",",{}]]"#, Some(("", "must be an object"))),
+    ];
+    let mut rng = fastrand::Rng::with_seed(3);
+    for _ in 0..300 {
+        let pick = |_| rooms[if rng.u8(..6) > 0 { 0 } else { rng.usize(1..rooms.len()) }];
+        let picked: Vec<_> = (0..20).map(pick).collect();
+        let list = Vec::from_iter(picked.iter().map(|(room, _)| *room));
+        let (gap, spare) = (rng.choice(["", " \r\n\t"]).unwrap(), rng.u8(2..4));
+        let list = list.join(&format!("{gap},{gap}"));
+        let body = format!(r#"{{"size":2,"name":"a","rooms":[{gap}{list}{gap}],"spare":{spare}}}"#);
+
+        let faults = picked.iter().enumerate().filter_map(|(index, (_, fault))| {
+            fault.map(|(field, message)| (format!("rooms.{index}{field}"), message))
+        });
+        let faults = faults.chain((spare == 3).then(|| ("spare".to_owned(), "must be even")));
+        let (expected, answer) = (BTreeMap::from_iter(faults), check("team", &body).await);
+        match answer.as_str() {
+            Some(arrived) => assert_eq!((arrived.matches("Room").count(), expected.len()), (20, 0)),
+            None => assert_eq!(answer, json!(expected), "{body}"),
+        }
+    }
+}

@@ -93,7 +93,8 @@ impl<'a> Search<'a> {
         if self.is_over() {
             return None;
         }
-        let mut text = self.before.clone();
+        let mut text = String::with_capacity(self.before.len() + 128);
+        text.push_str(&self.before);
         self.findings.write_part(node, children.iter().cloned(), &mut text);
         text.extend(self.after.iter().rev());
         // Finding the tags takes a look at every member, however few are in the piece.
@@ -118,7 +119,7 @@ impl<'a> Search<'a> {
         if !self.is_divisible(node) || self.findings.is_full() {
             return;
         }
-        let children = self.findings.children(node);
+        let children = self.findings.children(node).filter(is_unconfirmed);
         let (faulty, clean): (Vec<_>, Vec<_>) =
             children.partition(|(_, child)| self.findings.holds_fault(child));
         self.among(node, &clean);
@@ -153,7 +154,8 @@ impl<'a> Search<'a> {
             if let Some(index) = steps.first().and_then(|step| position(&children, step)) {
                 let (step, child) = children[index].clone();
                 self.inside(node, step, |search| search.refused(child, &steps[1..], cause));
-                return self.among(node, &children[index + 1..]);
+                let later = children.into_iter().skip(index + 1).filter(is_unconfirmed);
+                return self.among(node, &Vec::from_iter(later));
             }
             if steps.is_empty()
                 && is_about_the_value(cause)
@@ -208,6 +210,11 @@ impl<'a> Search<'a> {
             before.append(&mut taken);
         }
     }
+}
+
+/// The one-pass check has given the others to their type already.
+fn is_unconfirmed((_, child): &Child<'_>) -> bool {
+    !matches!(child.content, Content::Confirmed)
 }
 
 /// Where in `children` a step of a piece leads.

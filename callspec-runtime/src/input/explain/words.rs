@@ -28,6 +28,9 @@ fn quotes(text: &str, value: &Node<'_>) -> bool {
             has(text, value.text)
                 || value.text.parse().is_ok_and(|it: f64| has(text, &it.to_string()))
         }
+        Content::Confirmed => {
+            Node::parse(&format!("[{}]", value.text)).is_ok_and(|run| quotes(text, &run))
+        }
         _ => value.children().any(|(_, child)| quotes(text, child)),
     }
 }

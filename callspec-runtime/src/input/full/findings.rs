@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::failure::err::{self, ValidationError};
+use crate::failure::err::ValidationError;
 use crate::json::path::{self, Step};
 use crate::json::{self, Content, Node};
 
@@ -140,7 +140,7 @@ impl Findings {
         out: &mut String,
     ) {
         let close = self.open(node, out);
-        for (step, child) in children {
+        for (step, child) in children.into_iter().filter(|(_, child)| !child.text.is_empty()) {
             write_key(&step, out);
             self.write(child, out);
             out.push(',');
@@ -168,9 +168,7 @@ impl Findings {
         for fault in self.faults {
             errors.entry(fault.key).or_insert(fault.message);
         }
-        let mut error = err::validation::<String, String>([]);
-        error.errors = errors;
-        error
+        ValidationError { errors }
     }
 }
 

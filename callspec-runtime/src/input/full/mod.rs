@@ -34,7 +34,7 @@ pub(super) struct FullCheck {
     /// The rules that the model has no place for, such as a `not`, by their text.
     unmodelled: HashMap<String, Validator>,
     /// Whether the model admits more than the schema, even of a value that fits just one variant.
-    is_loose: bool,
+    pub(super) is_loose: bool,
     /// Most routes never need the validator, so until then its schema is kept as text.
     schema: String,
     whole: OnceLock<Validator>,
@@ -64,6 +64,11 @@ impl FullCheck {
 
     fn whole(&self) -> &Validator {
         self.whole.get_or_init(|| serde_json::from_str(&self.schema).expect("`new` has read it"))
+    }
+
+    /// The faults that the model knows of.
+    pub(super) fn faults(&self, body: &Node<'_>, habits: &Habits) -> Findings {
+        Walk::new(self, Some(habits)).run(body)
     }
 
     /// If the body is valid, gives its text as serde should read it. Only an input has `habits`.

@@ -130,7 +130,7 @@ impl Own {
             Content::String(text) => {
                 is("string") && rules::text(&self.text, &self.patterns, text).is_ok()
             }
-            Content::BrokenString => false,
+            Content::BrokenString | Content::Confirmed => false,
             Content::Array(items) => is("array") && self.items.admits(items.len()),
             Content::Object(members) => is("object") && self.members.admits(members.len()),
         };

@@ -71,6 +71,7 @@ impl<'a> Walk<'a> {
         }
         let (schema, label) = self.resolve(schema, label);
         match (&schema.kind, &node.content) {
+            (_, Content::Confirmed) => {}
             (Kind::Never, _) => return self.blame(label, node, messages::NOT_ALLOWED),
             (_, Content::BrokenString) => {
                 return self.findings.blame(&self.path, node, messages::BROKEN_STRING);

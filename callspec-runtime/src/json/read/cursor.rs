@@ -9,7 +9,7 @@ use super::number::{self, Number};
 use super::plan::{self, Arrays, Bits, Field, Id, Objects, Plan, Plans};
 use super::watch::Watch;
 use super::{Cause, Misread, Reader, variant};
-use crate::json::Node;
+use crate::json::{Node, Run};
 
 pub(super) type Read<T> = Result<T, Misread>;
 
@@ -31,15 +31,25 @@ pub(crate) struct Cursor<'de> {
     /// Whether the last object to begin is read as a plain struct. Otherwise it is a map, or serde
     /// buffers it, as it does for a flattened field or a tagged or untagged enum.
     pub(crate) is_in_struct: bool,
-    pub(crate) watch: Option<&'de Watch>,
+    pub(crate) watch: Option<Watch>,
     /// Under a watch, each place where a value ends in which serde has dropped an error.
     pub(crate) dropped: Vec<(usize, Cause)>,
+    /// How many doubtful items of an outermost list may still be passed over.
+    pub(crate) patience: usize,
+    /// The items between them, which were confirmed and taken by their type.
+    pub(crate) confirmed: Vec<Run<'de>>,
+    lists: usize,
 }
 
 /// How far an array has been read.
 pub(super) struct InArray<'de> {
     plan: &'de Arrays,
     start: usize,
+    /// Where the last item began, and the depths that the cursor then had, of containers and of lists.
+    item: usize,
+    depths: (usize, usize),
+    /// Where the last item that was passed over ended, and how many had been read by then.
+    passed: Option<(usize, usize)>,
     pub(super) read: usize,
     pub(super) ended: bool,
 }
@@ -77,6 +87,9 @@ impl<'de> Cursor<'de> {
             is_in_struct: false,
             watch: None,
             dropped: Vec::new(),
+            patience: 0,
+            confirmed: Vec::new(),
+            lists: 0,
         }
     }
 
@@ -95,14 +108,14 @@ impl<'de> Cursor<'de> {
     /// error that was made since the last step, and that did not end the read, is of that value.
     #[inline]
     fn note_dropped(&mut self) {
-        if let Some(watch) = self.watch {
-            self.note_dropped_by(watch);
+        if self.watch.is_some() {
+            self.note_watched();
         }
     }
 
     #[cold]
-    fn note_dropped_by(&mut self, watch: &Watch) {
-        if let Some(first) = watch.take().into_iter().next() {
+    fn note_watched(&mut self) {
+        if let Some(first) = self.watch.iter().flat_map(Watch::take).next() {
             self.dropped.push((self.position(), first));
         }
     }
@@ -159,6 +172,16 @@ impl<'de> Cursor<'de> {
             })
         });
         self.confirm(number)
+    }
+
+    /// For an `f64`, which need not know whether its number was written as an integer.
+    #[inline]
+    pub(super) fn float(&mut self, plan: Id) -> Read<Number> {
+        let Some(numbers) = self.plans[plan].number.as_ref().filter(|it| it.is_float) else {
+            return self.number(plan);
+        };
+        let float = self.json.next_float().ok().filter(|float| numbers.floats.contains(float));
+        self.confirm(float.map(Number::Float))
     }
 
     #[inline]
@@ -242,9 +265,13 @@ impl<'de> Cursor<'de> {
 
     pub(super) fn array(&mut self, plan: Id) -> Read<InArray<'de>> {
         self.enter(Peek::Array)?;
+        self.lists += 1;
         Ok(InArray {
             plan: self.confirm(self.plans[plan].array.as_ref())?,
             start: self.position(),
+            item: 0,
+            depths: (self.depth, self.lists),
+            passed: None,
             read: 0,
             ended: false,
         })
@@ -256,11 +283,15 @@ impl<'de> Cursor<'de> {
         let Arrays { length, prefix, items, unique } = array.plan;
         match if array.read == 0 { self.json.known_array() } else { self.json.array_step() } {
             Ok(Some(_)) if array.read < *length.end() => {
-                array.read += 1;
+                (array.read, array.item) = (array.read + 1, self.position());
                 Ok(Some(*prefix.get(array.read - 1).unwrap_or(items)))
             }
+            Ok(None) if array.passed.is_some() => {
+                self.note_run(array, self.position() - 1, array.read);
+                Err(self.doubt())
+            }
             Ok(None) if array.read >= *length.start() => {
-                (array.ended, self.depth) = (true, self.depth - 1);
+                (array.ended, self.depth, self.lists) = (true, self.depth - 1, self.lists - 1);
                 let is_set = !unique
                     || array.read < 2
                     || Node::parse(self.text_since(array.start))
@@ -269,6 +300,31 @@ impl<'de> Cursor<'de> {
             }
             _ => Err(self.doubt()),
         }
+    }
+
+    /// Goes on after an item that could not be read. The list is still refused at its end, but of 1,000
+    /// rows with 5 bad ones, only those 5 then need a second look.
+    #[cold]
+    pub(super) fn pass_over(&mut self, array: &mut InArray<'de>, misread: Misread) -> Read<()> {
+        let Arrays { prefix, unique, .. } = array.plan;
+        if self.patience == 0 || array.depths.1 > 1 || !prefix.is_empty() || *unique {
+            return Err(misread);
+        }
+        (self.patience, self.doubt) = (self.patience - 1, true);
+        (self.depth, self.lists) = array.depths;
+        self.note_run(array, array.item, array.read - 1);
+        self.resume(&self.text.as_bytes()[array.item..]);
+        self.json.next_skip().map_err(|_| misread)?;
+        array.passed = Some((self.position(), array.read));
+        Ok(())
+    }
+
+    /// Notes the items since the last that was passed over, up to a place and a count.
+    #[cold]
+    fn note_run(&mut self, array: &InArray<'de>, end: usize, read: usize) {
+        let (start, earlier) = array.passed.unwrap_or((array.start + 1, 0));
+        let text = self.text[start..end].trim_matches([',', ' ', '\t', '\r', '\n']);
+        self.confirmed.extend((read > earlier).then_some(Run { text, count: read - earlier }));
     }
 
     pub(super) fn object(&mut self, plan: Id) -> Read<InObject<'de>> {

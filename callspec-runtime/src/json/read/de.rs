@@ -8,7 +8,7 @@ use std::iter;
 
 use jiter::Peek;
 use serde::de::value::MapDeserializer;
-use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, Visitor};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, Visitor};
 
 use super::cursor::{Cursor, InArray, InObject, Read};
 use super::key::{Key, Variant};
@@ -104,14 +104,11 @@ impl<'de> Deserializer<'de> for Reader<'_, 'de> {
 
     methods!(
         deserialize_i8() deserialize_i16() deserialize_i32() deserialize_i64() deserialize_f32()
-        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_f64()
-        => |this, visitor| match this.cursor.number(this.plan)? {
-            Number::Unsigned(number) => visitor.visit_u64(number),
-            Number::Negative(number) => visitor.visit_i64(number),
-            Number::Float(number) => visitor.visit_f64(number),
-        }
+        deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64()
+        => |this, visitor| this.cursor.number(this.plan)?.visit(visitor)
     );
 
+    methods!(deserialize_f64() => |this, visitor| this.cursor.float(this.plan)?.visit(visitor));
     methods!(deserialize_i128() => |this, visitor| visitor.visit_i128(integer(this.cursor.digits(this.plan)?)?));
     methods!(deserialize_u128() => |this, visitor| visitor.visit_u128(integer(this.cursor.digits(this.plan)?)?));
     methods!(deserialize_bool() => |this, visitor| visitor.visit_bool(this.cursor.boolean(this.plan)?));
@@ -183,6 +180,12 @@ impl<'de> Seq<'_, 'de> {
         Ok(plan.map(|plan| Reader { cursor: &mut *self.cursor, plan }))
     }
 
+    #[cold]
+    fn pass_over(&mut self, misread: Misread) -> Read<()> {
+        let misread = misread.under_index(self.array.read - 1);
+        self.cursor.pass_over(&mut self.array, misread)
+    }
+
     /// A visitor that has all it wants, such as a tuple's, does not ask for the end.
     #[inline]
     fn end(&mut self) -> Read<()> {
@@ -199,6 +202,17 @@ impl<'de> de::SeqAccess<'de> for Seq<'_, 'de> {
             Ok(value) => Ok(Some(value)),
             Err(misread) => Err(misread.under_index(self.array.read - 1)),
         }
+    }
+
+    /// Unlike a seed, a type can be asked again, so this can go on with the next item.
+    fn next_element<T: Deserialize<'de>>(&mut self) -> Read<Option<T>> {
+        while let Some(element) = self.next()? {
+            match T::deserialize(element) {
+                Ok(value) => return Ok(Some(value)),
+                Err(misread) => self.pass_over(misread)?,
+            }
+        }
+        Ok(None)
     }
 }
 

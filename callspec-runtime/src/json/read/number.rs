@@ -3,6 +3,8 @@
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+use serde::de::Visitor;
+
 use super::cursor::Read;
 use super::{Cause, Misread};
 
@@ -10,6 +12,17 @@ pub(super) enum Number {
     Unsigned(u64),
     Negative(i64),
     Float(f64),
+}
+
+impl Number {
+    #[inline]
+    pub(super) fn visit<'de, V: Visitor<'de>>(self, visitor: V) -> Read<V::Value> {
+        match self {
+            Self::Unsigned(number) => visitor.visit_u64(number),
+            Self::Negative(number) => visitor.visit_i64(number),
+            Self::Float(number) => visitor.visit_f64(number),
+        }
+    }
 }
 
 /// Whether some crate in the build has turned on serde_json's `arbitrary_precision`.

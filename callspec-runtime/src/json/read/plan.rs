@@ -89,8 +89,8 @@ pub(crate) struct Field {
     pub(crate) name: Box<str>,
     /// `"name":`
     pub(crate) written: Box<[u8]>,
-    /// The first four bytes of that, which tell most fields apart.
-    pub(crate) start: [u8; 4],
+    /// Up to 16 bytes of that as a number, and which of its bits those are. Most keys are no longer.
+    start: (u128, u128),
     pub(crate) bit: Bits,
     pub(crate) plan: Id,
 }
@@ -124,7 +124,7 @@ impl Field {
     /// The field at this index of its object.
     pub(crate) fn new(index: usize, name: &str, plan: Id) -> Self {
         let written: Box<[u8]> = format!("{}:", crate::json::quoted(name)).into_bytes().into();
-        let start = written.first_chunk().copied().unwrap_or_default();
+        let start = (first_bytes(&written), first_bytes(&vec![u8::MAX; written.len()]));
         Self { name: name.into(), written, start, bit: 1 << index, plan }
     }
 }
@@ -175,7 +175,22 @@ impl Objects {
     /// The field with which this JSON starts.
     #[inline]
     pub(crate) fn starting(&self, json: &[u8]) -> Option<&Field> {
-        let start = json.first_chunk()?;
-        self.fields.iter().find(|field| field.start == *start && json.starts_with(&field.written))
+        let first = first_bytes(json);
+        self.fields.iter().find(|Field { start: (start, mask), written, .. }| {
+            first & mask == *start && (written.len() <= 16 || json.starts_with(written))
+        })
+    }
+}
+
+/// The first 16 bytes, with zeros for any that are missing.
+#[inline]
+fn first_bytes(bytes: &[u8]) -> u128 {
+    match bytes.first_chunk() {
+        Some(first) => u128::from_le_bytes(*first),
+        None => {
+            let mut padded = [0; 16];
+            padded[..bytes.len()].copy_from_slice(bytes);
+            u128::from_le_bytes(padded)
+        }
     }
 }

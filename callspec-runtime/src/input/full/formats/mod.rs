@@ -133,19 +133,41 @@ fn as_ascii(text: &str) -> String {
     text.replace(|it: char| !it.is_ascii() && !it.is_whitespace() && !it.is_control(), "a")
 }
 
+/// Whether text is words between single dots. A word has letters, digits and these marks.
+fn is_dotted(text: &[u8], marks: &[u8]) -> bool {
+    static IS_ALPHANUMERIC: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0_u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric();
+            byte += 1;
+        }
+        table
+    };
+    let mut word_start = 0;
+    for (at, byte) in text.iter().enumerate() {
+        match byte {
+            _ if IS_ALPHANUMERIC[usize::from(*byte)] => {}
+            b'.' if at > word_start => word_start = at + 1,
+            _ if marks.contains(byte) => {}
+            _ => return false,
+        }
+    }
+    word_start < text.len()
+}
+
 /// RFC 1123.
 fn is_hostname(text: &str) -> bool {
-    let is_label = |label: &[u8]| {
-        matches!(label, [first, .., last] | [first @ last] if *first != b'-' && *last != b'-')
-            && label.len() < 64
-            && label.iter().all(|byte| byte.is_ascii_alphanumeric() || *byte == b'-')
-    };
-    text.len() < 254 && text.as_bytes().split(|byte| *byte == b'.').all(is_label)
+    let is_label =
+        |label: &str| label.len() < 64 && !label.starts_with('-') && !label.ends_with('-');
+    let is_plain = text.len() < 64 && memchr::memchr(b'-', text.as_bytes()).is_none();
+    is_dotted(text.as_bytes(), b"-")
+        && (is_plain || text.len() < 254 && text.split('.').all(is_label))
 }
 
 /// RFC 5321's mailbox, so with no display name and no comment.
 fn is_email(text: &str) -> bool {
-    let Some((name, host)) = text.rsplit_once('@') else { return false };
+    let Some(at) = memchr::memrchr(b'@', text.as_bytes()) else { return false };
+    let (name, host) = (&text[..at], &text[at + 1..]);
     let is_host = match host.strip_prefix('[').and_then(|host| host.strip_suffix(']')) {
         Some(address) => match address.split_once(':') {
             Some((tag, address)) => tag.eq_ignore_ascii_case("IPv6") && is_ipv6(address),
@@ -169,8 +191,7 @@ fn is_mailbox_name(name: &[u8]) -> bool {
         }
         return true;
     }
-    let in_word = |byte: &u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-/=?^_`{|}~".contains(byte);
-    name.split(|byte| *byte == b'.').all(|word| !word.is_empty() && word.iter().all(in_word))
+    is_dotted(name, b"!#$%&'*+-/=?^_`{|}~")
 }
 
 #[cfg(test)]
