@@ -18,5 +18,5 @@ fn a_small_call_allocates_little() {
     println!(
         "allocations in a small call: callspec {ours}, idiomatic axum {idiomatic}, bare axum {bare}"
     );
-    assert!(ours <= 19);
+    assert!(ours <= 20);
 }

@@ -37,7 +37,7 @@ impl Service<Request> for RouteService {
         let rest = def.rest.as_ref().filter(|_| self.is_rest);
         let source = if self.is_rest { Source::Rest(body) } else { Source::Body(body) };
         let framing = def.events.map(|_| Box::new(ServerSentEvents) as _);
-        let arrival = Arrival { surface: Surface::Http, request, source, framing };
+        let arrival = Arrival { surface: Surface::Http, request: request.into(), source, framing };
         RouteFuture { running: Running::start(Arc::clone(&self.endpoint), arrival), def, rest }
     }
 }

@@ -65,7 +65,7 @@ impl Tool {
         let json = arguments.map_or("", RawValue::get);
         let json = if self.wraps_input { unwrap(json) } else { Ok(json) };
         let source = Source::Json(json.map(|json| body.slice_ref(json.as_bytes())));
-        let arrival = Arrival { surface: Surface::Mcp, request, source, framing };
+        let arrival = Arrival { surface: Surface::Mcp, request: request.into(), source, framing };
         Running::start(Arc::clone(&self.endpoint), arrival)
     }
 }

@@ -84,7 +84,7 @@ pub(super) struct Site<S> {
 
 /// A request that is yet to be admitted.
 pub(super) struct Applicant {
-    pub(super) request: Parts,
+    pub(super) request: Box<Parts>,
     pub(super) source: Source,
     /// Where the events of a stream go.
     pub(super) channel: Option<Arc<Channel>>,
@@ -94,7 +94,7 @@ pub(super) type Admitting = Pin<Box<dyn Future<Output = Verdict> + Send>>;
 
 /// The request comes back in any case, for the wrappers and the error hooks.
 pub(super) struct Verdict {
-    pub(super) request: Parts,
+    pub(super) request: Box<Parts>,
     pub(super) started: Result<Started, Stop>,
     pub(super) leftover: Leftover,
 }

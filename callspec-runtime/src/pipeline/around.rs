@@ -15,7 +15,7 @@ use http::{HeaderMap, StatusCode};
 
 use super::attendance::{Departure, gives_up};
 use super::edge::{caught, with_unheeded_fault};
-use super::kinds::{Channel, Ending, OpenFile, ResponseHeaders};
+use super::kinds::{Channel, Download, Ending, OpenFile, ResponseHeaders};
 use super::resolver::{Product, Waiting};
 use super::{CallInfo, Endpoint, Stop, Surface};
 use crate::failure::{DeclaredOn, Envelope, FailureEnum, Internal};
@@ -63,11 +63,11 @@ pub trait Around<S>: 'static {
     ) -> impl Future<Output = Result<Reply, Self::Rejection>> + Send;
 }
 
-type Wrapping<'a> = Pin<Box<dyn Future<Output = Result<Reply, Stop>> + Send + 'a>>;
+pub(super) type Replying<'a> = Pin<Box<dyn Future<Output = Result<Reply, Stop>> + Send + 'a>>;
 
 /// An [`Around`] that has its state.
 pub(super) trait Wrapper: Send + Sync {
-    fn wrap<'a>(&'a self, call: Call<'a>) -> Wrapping<'a>;
+    fn wrap<'a>(&'a self, call: Call<'a>) -> Replying<'a>;
 }
 
 pub(super) fn bind<W, S, F>(state: Arc<S>) -> Box<dyn Wrapper>
@@ -81,7 +81,7 @@ where
     impl<W: Around<S, Rejection: DeclaredOn<F>>, S: Send + Sync, F: FailureEnum> Wrapper
         for Bound<W, S, F>
     {
-        fn wrap<'a>(&'a self, call: Call<'a>) -> Wrapping<'a> {
+        fn wrap<'a>(&'a self, call: Call<'a>) -> Replying<'a> {
             Box::pin(async move {
                 let reply = W::around(call, &self.0).await;
                 reply.map_err(|rejection| Stop::new(rejection.declare().fault()))
@@ -173,8 +173,11 @@ impl<'a> Call<'a> {
         reply.is_cancelled = scene.is_caller_gone.load(Ordering::Relaxed)
             && gives_up(&reply.envelope, scene.endpoint.def);
         // A kept reply may go to another caller, who must not get this one's session.
-        scene.headers.copy_to(&mut reply.headers);
-        reply.headers.remove(SET_COOKIE);
+        if !scene.headers.is_empty() {
+            let headers = reply.headers.get_or_insert_default();
+            scene.headers.copy_to(headers);
+            headers.remove(SET_COOKIE);
+        }
         reply
     }
 }
@@ -184,10 +187,13 @@ impl Scene {
         let Endpoint { def, settings, .. } = &*self.endpoint;
         let mut resolver = resolver.start();
         let product = poll_fn(|cx| resolver.as_mut().poll_product(cx));
-        let product = self.unless_gone(def.cancellable, product).await?;
-        let is_download = matches!(product, Product::Download(_));
-        let ending = Ending::of(self.info.request(), settings);
-        self.unless_gone(is_download, Reply::of(def.name, product, ending)).await
+        match self.unless_gone(def.cancellable, product).await? {
+            Product::Json(json) => Ok(Reply::new(def.name, Envelope::success(json))),
+            Product::Download(download) => {
+                let ending = Ending::of(self.info.request(), settings);
+                self.unless_gone(true, Reply::of_download(def.name, *download, ending)).await
+            }
+        }
     }
 
     /// Stops a step that `is_needless` once the caller has gone.
@@ -223,27 +229,24 @@ pub struct Reply {
     route: &'static str,
     pub(super) envelope: Envelope,
     pub(super) file: Option<Box<OpenFile>>,
-    pub(super) headers: HeaderMap,
+    pub(super) headers: Option<Box<HeaderMap>>,
     is_cancelled: bool,
 }
 
 impl Reply {
     pub(super) fn new(route: &'static str, envelope: Envelope) -> Self {
-        Self { route, envelope, file: None, headers: HeaderMap::new(), is_cancelled: false }
+        Self { route, envelope, file: None, headers: None, is_cancelled: false }
     }
 
     /// A download is read up to its first byte, so that a failure before that is an ordinary one.
-    pub(super) async fn of(
+    pub(super) fn of_download(
         route: &'static str,
-        product: Product,
+        download: Download,
         ending: Ending,
-    ) -> Result<Self, Stop> {
-        Ok(match product {
-            Product::Json(json) => Self::new(route, Envelope::success(json)),
-            Product::Download(download) => Self {
-                file: Some(download.open(ending).await.map_err(Stop::Failed)?.into()),
-                ..Self::new(route, Envelope::success(Vec::new()))
-            },
+    ) -> Replying<'static> {
+        Box::pin(async move {
+            let file = download.open(ending).await.map_err(Stop::Failed)?;
+            Ok(Self { file: Some(file.into()), ..Self::new(route, Envelope::success(Vec::new())) })
         })
     }
 

@@ -51,7 +51,7 @@ pub(super) struct Attendance {
     /// Set while a layer keeps the call going in place, and counts it once it is abandoned.
     link: Option<Arc<Link>>,
     /// Most calls need none of this, as they never wait.
-    waiting: Option<Waiting>,
+    waiting: Option<Box<Waiting>>,
 }
 
 struct Waiting {
@@ -130,11 +130,13 @@ impl Attendance {
     /// Keeps the counts of the server and the route true of this call.
     fn count(&mut self, endpoint: &Arc<Endpoint>) -> &mut Waiting {
         let lifecycle = &endpoint.settings.lifecycle;
-        let waiting = self.waiting.get_or_insert_with(|| Waiting {
-            alarm: None,
-            end_of_streams: endpoint.def.events.map(|_| lifecycle.end_of_streams()),
-            attended: Some(Attended::new(lifecycle)),
-            abandoned: None,
+        let waiting = self.waiting.get_or_insert_with(|| {
+            Box::new(Waiting {
+                alarm: None,
+                end_of_streams: endpoint.def.events.map(|_| lifecycle.end_of_streams()),
+                attended: Some(Attended::new(lifecycle)),
+                abandoned: None,
+            })
         });
         if self.departure.is_some() {
             if self.link.is_none() {

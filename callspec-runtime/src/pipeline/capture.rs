@@ -3,7 +3,6 @@
 use std::fmt::Write as _;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write as _};
-use std::time::SystemTime;
 
 use super::CallInfo;
 use crate::failure::Internal;
@@ -63,10 +62,7 @@ fn one_line(text: &str) -> String {
 /// 128 random bits in hexadecimal. The standard library seeds its hasher from the system, and
 /// varies it for each use, which spares a system call and a dependency.
 pub(crate) fn random_trace_id() -> String {
-    let (hasher, now, process) = (RandomState::new(), SystemTime::now(), std::process::id());
-    format!(
-        "{:016x}{:016x}",
-        hasher.hash_one((0, now, process)),
-        hasher.hash_one((1, now, process))
-    )
+    let hasher = RandomState::new();
+    let bits = u128::from(hasher.hash_one(0)) << 64 | u128::from(hasher.hash_one(1));
+    format!("{bits:032x}")
 }

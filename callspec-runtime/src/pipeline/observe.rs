@@ -130,7 +130,7 @@ impl Observation {
     }
 
     /// Lets hooks see the request.
-    pub(super) fn keep_request(&mut self, request: Option<Parts>) {
+    pub(super) fn keep_request(&mut self, request: Option<Box<Parts>>) {
         if let Some(request) = request {
             self.call.request = Some(request.into());
         }

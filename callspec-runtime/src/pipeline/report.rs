@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use axum::extract::{MatchedPath, OriginalUri};
 use http::request::Parts;
-use http::{Extensions, HeaderMap, Method, Request, StatusCode, Uri};
+use http::uri::PathAndQuery;
+use http::{Extensions, HeaderMap, Method, Request, StatusCode};
 
 /// A caller can make a path as long as it likes, and a log line must not grow with it.
 const MAX_PATH: usize = 512;
@@ -71,7 +72,7 @@ impl Outcome {
 pub struct CallInfo {
     surface: Surface,
     method: Method,
-    uri: Uri,
+    path: Option<PathAndQuery>,
     route: RouteLabel,
     /// Kept only once a wrapper or an error hook needs it.
     pub(super) request: Option<Arc<Parts>>,
@@ -88,7 +89,8 @@ impl CallInfo {
     #[inline]
     pub(super) fn new(surface: Surface, route: RouteLabel, request: &Parts) -> Self {
         let uri = request.extensions.get().map_or(&request.uri, |OriginalUri(whole)| whole);
-        Self { surface, method: request.method.clone(), uri: uri.clone(), route, request: None }
+        let (method, path) = (request.method.clone(), uri.path_and_query().cloned());
+        Self { surface, method, path, route, request: None }
     }
 
     /// The way by which the call came in.
@@ -103,7 +105,7 @@ impl CallInfo {
 
     /// The path as the caller wrote it, up to 512 bytes. So it is not a label for metrics.
     pub fn path(&self) -> &str {
-        let path = self.uri.path();
+        let path = self.path.as_ref().map_or("", PathAndQuery::path);
         &path[..path.floor_char_boundary(MAX_PATH)]
     }
 

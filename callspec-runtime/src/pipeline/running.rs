@@ -22,7 +22,8 @@ const SILENCE: Duration = Duration::from_secs(1);
 /// A request for one route.
 pub(crate) struct Arrival {
     pub(crate) surface: Surface,
-    pub(crate) request: Parts,
+    /// Boxed, as it is large and moves from step to step.
+    pub(crate) request: Box<Parts>,
     pub(crate) source: Source,
     /// How the events of a stream are written. Without one, they are left out.
     pub(crate) framing: Option<Box<dyn Framing>>,

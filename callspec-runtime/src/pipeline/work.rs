@@ -12,10 +12,10 @@ use http::{HeaderMap, Method};
 use tokio::runtime::Handle;
 
 use super::admit::{Admitting, Applicant, Verdict};
-use super::around::{Call, Reply, Scene};
+use super::around::{Call, Reply, Replying, Scene};
 use super::attendance::{Attendance, Departure};
 use super::edge::{catching, caught, with_unheeded_fault};
-use super::kinds::{Channel, Ending, ResponseHeaders};
+use super::kinds::{Channel, Download, Ending, ResponseHeaders};
 use super::resolver::{Product, Resolver, Started};
 use super::unread::Leftover;
 use super::{Answer, Arrival, Content, Endpoint, Link, Observation, Source, Stop, Surface};
@@ -28,7 +28,7 @@ pub(super) struct Work {
     observation: Observation,
     attendance: Attendance,
     /// From the end of admission, until a wrapper or an error hook needs it.
-    request: Option<Parts>,
+    request: Option<Box<Parts>>,
     headers: Option<ResponseHeaders>,
     leftover: Leftover,
     channel: Option<Arc<Channel>>,
@@ -38,7 +38,7 @@ enum Stage {
     Admitting(Admitting),
     Resolving(Pin<Box<dyn Resolver>>),
     /// In the wrappers, or reading the first bytes of a download.
-    Replying(Pin<Box<dyn Future<Output = Result<Reply, Stop>> + Send>>, Option<Arc<Scene>>),
+    Replying(Replying<'static>, Option<Arc<Scene>>),
 }
 
 pub(super) enum Progress {
@@ -125,7 +125,8 @@ impl Work {
                         Ok(Product::Json(json)) => {
                             return Poll::Ready(self.finish_with(Envelope::success(json)));
                         }
-                        product => product.map(|download| self.opening(download)),
+                        Ok(Product::Download(download)) => Ok(self.opening(*download)),
+                        Err(stop) => Err(stop),
                     }
                 }
                 Stage::Replying(replying, scene) => {
@@ -151,10 +152,10 @@ impl Work {
         }
     }
 
-    fn opening(&self, download: Product) -> Stage {
+    fn opening(&self, download: Download) -> Stage {
         let request = self.request.as_ref().expect("admission gave it back");
         let ending = Ending::of(request, &self.endpoint.settings);
-        Stage::Replying(Box::pin(Reply::of(self.endpoint.def.name, download, ending)), None)
+        Stage::Replying(Reply::of_download(self.endpoint.def.name, download, ending), None)
     }
 
     #[inline]
@@ -208,7 +209,7 @@ impl Work {
         let Reply { envelope, file, headers: kept, .. } = self.settle(reply);
         let mut headers = match envelope.code {
             Some(code::INTERNAL_ERROR) => HeaderMap::new(),
-            _ => self.headers_on_top_of(kept),
+            _ => self.headers_on_top_of(kept.map_or_else(HeaderMap::new, |kept| *kept)),
         };
         self.leftover.announce(&mut headers);
         let (settings, departure) = (&self.endpoint.settings, self.attendance.departure());

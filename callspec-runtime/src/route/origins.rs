@@ -8,9 +8,11 @@ use std::sync::Arc;
 use http::header::{HOST, ORIGIN};
 use http::request::Parts;
 use http::uri::Authority;
-use http::{HeaderValue, Uri};
+use http::{HeaderName, HeaderValue, Uri};
 
 use crate::failure::err::{self, Forbidden};
+
+static SEC_FETCH_SITE: HeaderName = HeaderName::from_static("sec-fetch-site");
 
 /// The other origins whose pages may call.
 #[derive(Clone, Debug, Default)]
@@ -37,7 +39,7 @@ impl TrustedOrigins {
     /// A request that names neither a site nor an origin is not from a browser.
     pub(crate) fn admit(&self, request: &Parts) -> Result<(), Forbidden> {
         let origin = request.headers.get(ORIGIN).map(|origin| origin.to_str().unwrap_or_default());
-        let is_own = match request.headers.get("sec-fetch-site") {
+        let is_own = match request.headers.get(&SEC_FETCH_SITE) {
             Some(site) => site == "same-origin" || site == "none",
             None => origin.is_none_or(|origin| is_at_host(origin, request)),
         };

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use http::header::{AUTHORIZATION, COOKIE};
 use http::request::Parts;
-use http::{Extensions, HeaderMap};
+use http::{Extensions, HeaderMap, HeaderValue};
 use percent_encoding::percent_decode;
 
 /// Where a credential travels. [`Authenticate::SCHEMES`](crate::Authenticate::SCHEMES) lists those
@@ -82,11 +82,14 @@ fn bearer(headers: &HeaderMap) -> Option<&[u8]> {
 /// It works on bytes, so that another app's cookie in another encoding does not hide ours. An empty
 /// cookie is one that has been cleared.
 fn cookie<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a [u8]> {
-    let lines = headers.get_all(COOKIE).into_iter();
-    let mut pairs = lines.flat_map(|line| line.as_bytes().split(|byte| *byte == b';'));
-    pairs.find_map(|pair| {
+    let value_in = |pair: &'a [u8]| {
         let value = pair.trim_ascii().strip_prefix(name.as_bytes())?.strip_prefix(b"=")?;
         let unquoted = value.strip_prefix(b"\"").and_then(|rest| rest.strip_suffix(b"\""));
         Some(unquoted.unwrap_or(value)).filter(|value| !value.is_empty())
+    };
+    headers.get_all(COOKIE).into_iter().map(HeaderValue::as_bytes).find_map(|line| {
+        let mut start = 0;
+        let mut ends = memchr::memchr_iter(b';', line).chain([line.len()]);
+        ends.find_map(|end| value_in(&line[std::mem::replace(&mut start, end + 1)..end]))
     })
 }

@@ -86,9 +86,13 @@ impl ResponseHeaders {
         headers
     }
 
+    pub(in crate::pipeline) fn is_empty(&self) -> bool {
+        lock(&self.0).headers.is_empty()
+    }
+
     /// Each takes the place of any in `headers` that has its name.
     pub(in crate::pipeline) fn copy_to(&self, headers: &mut HeaderMap) {
-        if !lock(&self.0).headers.is_empty() {
+        if !self.is_empty() {
             headers.extend(self.to_map());
         }
     }
