@@ -57,8 +57,8 @@ test("the formats that the gallery does not have", () => {
       ["P", "PT", "P1.5D", "PT0.5H2S", "P1D1M"],
     ],
     hostname: [
-      ["a", "a-b.example", "xn--bcher-kva.example"],
-      ["", "a.", "-a", "ab--c", "a_b", "é"],
+      ["a", "a-b.example", "xn--bcher-kva.example", "r3--x.example"],
+      ["", "a.", "-a", "a_b", "é"],
     ],
     ipv4: [["0.0.0.0"], ["::1", "1.2.3.04", "1.2.3.256"]],
     ipv6: [["::1"], ["1.2.3.4", "::1%eth0"]],
