@@ -153,13 +153,16 @@ impl Options {
 
 /// The option that is meant and how it is written, or else what to write.
 fn recognize(typed: &str) -> Result<(&'static str, &'static str), String> {
+    let named = |wanted: &str| OPTIONS.into_iter().find(|(name, _)| *name == wanted);
+    // Macros run unoptimized, where looking for a near miss takes a quarter of `#[route]`'s time.
+    if let Some(option) = named(typed) {
+        return Ok(option);
+    }
     if let Some(fix) = advice::on_option(typed) {
         return Err(fix.to_owned());
     }
     let names = OPTIONS.map(|(name, _)| name);
-    let meant = closest(typed, &names);
-    let option = OPTIONS.into_iter().find(|(name, _)| Some(*name) == meant);
-    option.ok_or_else(|| format!("use one of `{}`", names.join("`, `")))
+    closest(typed, &names).and_then(named).ok_or_else(|| format!("use one of `{}`", names.join("`, `")))
 }
 
 /// An example says more than syn's "expected `=`".
