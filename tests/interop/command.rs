@@ -47,6 +47,9 @@ types! {
     #[serde(tag = "kind", rename_all = "kebab-case")]
     pub enum LaterInternal { Unit, NewType(MaybePoint3), Struct { radius: u32 }, Other }
 
+    #[serde(tag = "kind")]
+    pub enum Stock<K: Ord> { Counted { day: NaiveDate, shelves: Vec<BTreeMap<K, u8>> } }
+
     #[serde(untagged)]
     pub enum NumberOrText { Number(u32), Text(String) }
 }
@@ -86,19 +89,24 @@ versions! {
     colour: Colour, colours: MoreColours, bytext: BTreeMap<String, u8>, bycount: BTreeMap<u32, u8>,
     bysigned: BTreeMap<i64, u8>, bycolour: BTreeMap<Colour, u8>, bycolours: BTreeMap<MoreColours, u8>,
     bydocumented: BTreeMap<DocumentedColour, u8>, byid: BTreeMap<Uuid, u8>,
+    bybyte: BTreeMap<u8, u8>, bylong: BTreeMap<u64, u8>, byint: BTreeMap<i32, u8>,
+    bydigits: BTreeMap<IntString<u64>, u8>, bymoredigits: BTreeMap<IntString<u128>, u8>,
+    moredigits: IntString<u128>, stock: Stock<Uuid>, anystock: Stock<String>,
     point: Point, point3: Point3, maybe3: MaybePoint3, wide: WidePoint, open: Open, thread: Thread,
     external: External, internal: Internal, later: LaterInternal, adjacent: Adjacent,
     untagged: Untagged, either: NumberOrText, anything: Value,
 }
-
-/// The document has the keys of these maps only where they are inputs, as `docs/cli.md` says.
-const KEYS_UNSTATED: [&str; 2] = ["bydocumented", "byid"];
 
 /// What each type writes for those of many seeded values that it reads.
 async fn written(app: &Router, document: &Value) -> BTreeMap<&'static str, Vec<Value>> {
     let edges = json!([0, -1, 1e300, "1.5", "-7", "x", "green", { "-1": 1 }, { "green": 1 }]);
     let mut pool = edges.as_array().unwrap().clone();
     pool.extend([json!({ "red": 1 }), json!({ Uuid::nil().to_string(): 1 })]);
+    for power in [8, 31, 32, 63, 64] {
+        let number = (1_u128 << power).to_string();
+        pool.extend([json!({ &number: 1 }), json!(number)]);
+    }
+    pool.push(json!({ "kind": "Counted", "day": "2001-01-01", "shelves": [{ "x": 1 }] }));
     let mut rng = Rng::with_seed(11);
     for name in readers().keys() {
         let mut schema = json!({ "anyOf": [document["routes"][name]["input"]] });
@@ -163,7 +171,7 @@ async fn whenever_an_old_client_fails_on_a_new_server_the_diff_said_breaking() {
     let (mut missed, mut safe) = (Vec::new(), 0);
     for (old, reads) in readers() {
         for new in readers().into_keys() {
-            if !KEYS_UNSTATED.contains(&old) && !breaking.contains(&format!("{old}>{new} output")) {
+            if !breaking.contains(&format!("{old}>{new} output")) {
                 safe += 1;
                 let unread = written[new].iter().find(|value| !reads(value));
                 missed.extend(unread.map(|value| format!("output from {old} to {new}: {value}")));

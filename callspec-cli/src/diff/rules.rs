@@ -116,6 +116,14 @@ pub fn texts(old: &Text, new: &Text) -> Vec<Finding> {
         let [old, new] = [old, new].map(|text| text.number.clone().unwrap_or_default());
         found.extend(numbers(&old, &new));
     }
+    if let [Some(old), Some(new)] = [&old.integer, &new.integer] {
+        let [old, new] = [old, new].map(|format| Numeric {
+            integer: true,
+            format: Some(format.clone()),
+            ..Numeric::default()
+        });
+        found.extend(numbers(&old, &new));
+    }
     if old.patterns != new.patterns {
         let implied = |wide: &String, by: &Text| {
             by.patterns.iter().any(|narrow| patterns::implies(narrow, wide))

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
-use syn::{Attribute, LitStr, Meta};
+use syn::{Attribute, LitStr, Meta, Type};
 
 use super::expand::generated_at;
 use super::model::Route;
@@ -41,6 +41,8 @@ pub fn definition(route: &Route) -> TokenStream {
         ("headers", list(headers)),
         ("files", list(files)),
         ("events", some(route.events().map(|event| quote!(<#event as _cs::Event>::SCHEMA)))),
+        ("reads_event", route.events().map(read_back)),
+        ("reads_output", Some(read_back(output))),
         ("body_limit", some(options.body_limit.as_ref().map(|limit| quote!(const { #limit })))),
         ("timeout", some(options.timeout.as_ref().map(|timeout| quote!(const { #timeout })))),
         ("cancellable", flag(options.is_cancellable())),
@@ -64,6 +66,10 @@ pub fn definition(route: &Route) -> TokenStream {
             .._cs::RouteDef::DEFAULT
         }
     }
+}
+
+fn read_back(ty: &Type) -> TokenStream {
+    quote_spanned!(generated_at(ty)=> { use _cs::Unknown as _; _cs::Probe::<#ty, ()>::READ_BACK })
 }
 
 /// Statements for a constant, with the rules that only the compiler can check.

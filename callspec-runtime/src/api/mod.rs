@@ -12,8 +12,7 @@ use std::sync::Arc;
 use crate::document::{Info, Scope};
 use crate::failure::ErrorCode;
 use crate::route::RouteDef;
-use crate::schema::SchemaFn;
-use crate::schema::{Direction, InputType, TypeSchema, tree};
+use crate::schema::{Direction, InputType, OutputKeys, SchemaFn, TypeSchema, tree};
 pub(crate) use parameters::{Parameter, Place};
 pub(crate) use problems::Problems;
 pub use problems::SpecError;
@@ -99,15 +98,20 @@ impl Api {
         check_names(defs, problems);
         paths::check_rest(defs, problems);
         let mut schemas = Schemas::default();
+        for def in defs {
+            schemas.keys.learn(def.output.schema, def.reads_output);
+            if let Some(event) = def.events {
+                schemas.keys.learn(event, def.reads_event);
+            }
+        }
         let routes = defs.iter().filter_map(|def| schemas.route(def, problems)).collect();
-        let mut export =
-            |(name, source): &(String, SchemaFn)| match schemas.of(*source, Direction::Output) {
-                Ok(schema) => Some((name.clone(), schema)),
-                Err(problem) => {
-                    problems.0.push(format!("the export `{name}`: {problem}"));
-                    None
-                }
-            };
+        let mut export = |(name, source): &(String, SchemaFn)| match schemas.output(*source) {
+            Ok(schema) => Some((name.clone(), schema)),
+            Err(problem) => {
+                problems.0.push(format!("the export `{name}`: {problem}"));
+                None
+            }
+        };
         let exports: Vec<_> = exports.iter().filter_map(&mut export).collect();
         check_exports(&exports, problems);
         Self { info, base: paths::check_base(base, problems), routes, exports }
@@ -156,13 +160,18 @@ impl Api {
 struct Schemas {
     by_source: HashMap<(usize, Direction), Result<Arc<TypeSchema>, String>>,
     definitions: HashSet<Arc<serde_json::Value>>,
+    keys: OutputKeys,
 }
 
 impl Schemas {
-    fn of(&mut self, source: SchemaFn, direction: Direction) -> Result<Arc<TypeSchema>, String> {
+    fn output(&mut self, source: SchemaFn) -> Result<Arc<TypeSchema>, String> {
+        let generate = || {
+            let mut schema = TypeSchema::of(source, Direction::Output)?;
+            self.keys.state(source, &mut schema);
+            Ok(schema.shared(&mut self.definitions))
+        };
         // Two functions share an address only if they do the same.
-        let generate = || Ok(TypeSchema::of(source, direction)?.shared(&mut self.definitions));
-        self.by_source.entry((source as usize, direction)).or_insert_with(generate).clone()
+        self.by_source.entry((source as usize, Direction::Output)).or_insert_with(generate).clone()
     }
 
     fn input(&mut self, input: InputType) -> Result<Arc<TypeSchema>, String> {
@@ -174,14 +183,14 @@ impl Schemas {
     }
 
     fn error(&mut self, def: &'static ErrorCode) -> Result<ApiError, String> {
-        let data = def.data.schema().map(|it| self.of(it, Direction::Output)).transpose()?;
+        let data = def.data.schema().map(|it| self.output(it)).transpose()?;
         Ok(ApiError { def, data })
     }
 
     fn route(&mut self, def: &'static RouteDef, problems: &mut Problems) -> Option<ApiRoute> {
         let input = problems.keep(def, "input", self.input(def.input));
-        let output = problems.keep(def, "output", self.of(def.output.schema, Direction::Output));
-        let events = def.events.map(|source| self.of(source, Direction::Output)).transpose();
+        let output = problems.keep(def, "output", self.output(def.output.schema));
+        let events = def.events.map(|source| self.output(source)).transpose();
         let events = problems.keep(def, "events", events);
         let errors = ErrorCode::distinct(def.errors).map(|error| self.error(error)).collect();
         let errors = problems.keep(def, "error data", errors);

@@ -155,6 +155,7 @@ impl<'a> Parts<'_, 'a> {
             patterns: self.strings("pattern")?,
             formats: self.strings("format")?,
             number: (is_bounded && !self.all("type").is_empty()).then_some(number),
+            integer: self.strings("x-integer")?.pop_first(),
             trimmed: self.all("x-trim").contains(&&Value::Bool(true)),
         })
     }

@@ -243,6 +243,10 @@ impl<'a> Reader<'a> {
             size: parts.size("minProperties", "maxProperties")?,
         };
         self.add_patterns(&mut object, parts)?;
+        // On a map, this is about its keys.
+        if let Some(Schema { kind: Kind::String(keys), .. }) = &mut object.keys {
+            keys.integer = parts.text()?.integer.or(keys.integer.take());
+        }
         Ok(object)
     }
 

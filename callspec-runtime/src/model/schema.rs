@@ -84,6 +84,8 @@ pub struct Text {
     pub formats: BTreeSet<String>,
     /// What the text must keep to if it is a decimal number, such as `-1.5e3`. It is compared exactly.
     pub number: Option<Numeric>,
+    /// `x-integer`: the machine type of an integer that is written as text, such as `uint32`.
+    pub integer: Option<String>,
     /// `x-trim`: the rules hold for the text without the white space at its ends.
     pub trimmed: bool,
 }

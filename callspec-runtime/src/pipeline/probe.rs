@@ -1,4 +1,5 @@
-//! Checks that exist only to give a better message, at the token that the user wrote.
+//! Asking the compiler about the types in a route, mostly to give a better message at the token that
+//! the user wrote.
 //!
 //! Nothing here makes a route sound: [`Guard`](super::guard::Guard) and [`Wraps`] do that, where the
 //! route is mounted. Skip this file unless you change the compiler's messages.
@@ -29,8 +30,8 @@ use std::marker::PhantomData;
 
 use axum::extract::FromRequestParts;
 use schemars::JsonSchema;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::Stop;
 use super::admit::{Admitted, Defined, State};
@@ -39,7 +40,7 @@ use super::guard::Extractor;
 use super::kinds::Headers;
 use crate::failure::{DeclaredOn, FailureEnum};
 use crate::route::HeadersType;
-use crate::schema::{InputType, SchemaFn, schema};
+use crate::schema::{InputType, ReadBack, SchemaFn, schema};
 
 /// Asks about a guard or a wrapper `G`, with the state `S`.
 #[derive(Debug)]
@@ -63,6 +64,11 @@ impl<T: DeserializeOwned + JsonSchema + 'static, S> Probe<Headers<T>, S> {
         Some(HeadersType { input: InputType::of::<T>(), id: TypeId::of::<T>() });
 }
 
+/// `T` is an output or an event here.
+impl<T: Deserialize<'static>> Probe<T, ()> {
+    pub const READ_BACK: ReadBack = ReadBack::of::<T>();
+}
+
 /// The answers of a [`Probe`] that does not apply.
 #[doc(hidden)]
 pub trait Unknown {
@@ -70,6 +76,7 @@ pub trait Unknown {
     const WRAPPER_REJECTION: () = ();
     const KIND: () = ();
     const HEADERS: Option<HeadersType> = None;
+    const READ_BACK: ReadBack = ReadBack::NONE;
 }
 
 impl<G, S> Unknown for Probe<G, S> {}

@@ -8,7 +8,7 @@ use http::StatusCode;
 use super::Scheme;
 use crate::document::Scope;
 use crate::failure::ErrorCode;
-use crate::schema::{self, InputType, SchemaFn};
+use crate::schema::{self, InputType, ReadBack, SchemaFn};
 
 /// Everything about a route but its behaviour.
 #[derive(Debug)]
@@ -29,6 +29,8 @@ pub struct RouteDef {
     pub files: &'static [FilePart],
     pub events: Option<SchemaFn>,
     pub output: OutputType,
+    pub reads_event: ReadBack,
+    pub reads_output: ReadBack,
     /// The codes of each type in `errors(..)`.
     pub errors: &'static [&'static [ErrorCode]],
     pub body_limit: Option<usize>,
@@ -57,6 +59,8 @@ impl RouteDef {
         files: &[],
         events: None,
         output: OutputType { schema: schema::schema::<()>, is_download: false },
+        reads_event: ReadBack::NONE,
+        reads_output: ReadBack::NONE,
         errors: &[],
         body_limit: None,
         timeout: None,

@@ -68,7 +68,8 @@ impl TypeSchema {
 
     /// Amends the schema by what `read` does. The error says how serde would lose or mix up values.
     pub(super) fn learn_habits(&mut self, read: Option<ReadFn>) -> Result<(), String> {
-        let lessons = read.map(|read| probe::learn(self, read)).transpose()?.unwrap_or_default();
+        let lessons = read.map(|read| probe::learn(self, probe::Read::Input(read)));
+        let lessons = lessons.transpose()?.unwrap_or_default();
         let mut droppable = lessons.droppable;
         if self.habits.has_untagged {
             droppable.extend(untagged::check(self, &lessons.unkept)?);

@@ -7,7 +7,8 @@
 //! 3. [`objects`] multiplies flattened enums out into plain objects, and closes those of inputs.
 //! 4. [`tidy`] and [`defaults`] bound numbers by their Rust type, and make annotations stable.
 //! 5. For an input, [`misfits`] refuses a rule that would not hold, [`probe`] learns the rest from
-//!    its `Deserialize`, and [`untagged`] refuses variants that serde would mix up.
+//!    its `Deserialize`, and [`untagged`] refuses variants that serde would mix up. For an output,
+//!    [`keys`] adds what a `Deserialize` tells of its maps.
 //!
 //! [`names`] then names the types of a whole API, [`inline`] writes one self-contained schema, and
 //! [`typed`] reads that into the model.
@@ -16,6 +17,7 @@ mod defaults;
 mod generate;
 mod habits;
 mod inline;
+mod keys;
 mod misfits;
 mod names;
 mod objects;
@@ -37,6 +39,8 @@ use serde_json::Value;
 use crate::json::{Misread, Reader};
 pub(crate) use crate::model::Direction;
 pub(crate) use habits::Habits;
+pub(crate) use keys::OutputKeys;
+pub use keys::ReadBack;
 pub(crate) use names::{Names, first_free};
 pub(crate) use tidy::INPUT_DECIMAL;
 pub(crate) use typed::model_of;

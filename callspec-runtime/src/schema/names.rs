@@ -74,7 +74,12 @@ impl Names {
 }
 
 impl TypeSchema {
-    fn form(&self, key: &str) -> &Form {
+    pub(super) fn form(&self, key: &str) -> &Form {
+        &self.forms.get_or_init(|| self.forms())[key]
+    }
+
+    /// As they are now, by their keys.
+    pub(super) fn forms(&self) -> BTreeMap<String, Form> {
         let form = |(key, def): (&String, &Arc<Value>)| {
             let mut content = Value::clone(def);
             tree::rewrite_references(&mut content, |key| self.origins[key].id.clone());
@@ -82,7 +87,7 @@ impl TypeSchema {
             let (origin, content) = (self.origins[key].clone(), content.to_string());
             (key.clone(), Form { origin, direction: self.direction, content })
         };
-        &self.forms.get_or_init(|| self.defs.iter().map(form).collect())[key]
+        self.defs.iter().map(form).collect()
     }
 }
 

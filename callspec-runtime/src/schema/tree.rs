@@ -9,7 +9,7 @@ use super::Defs;
 pub(crate) type Object = Map<String, Value>;
 
 /// Keywords that describe and do not constrain.
-pub(crate) const ANNOTATIONS: [&str; 10] = [
+pub(crate) const ANNOTATIONS: [&str; 11] = [
     "title",
     "description",
     "default",
@@ -18,6 +18,7 @@ pub(crate) const ANNOTATIONS: [&str; 10] = [
     "readOnly",
     "writeOnly",
     "$comment",
+    "x-integer",
     "x-message",
     "x-patch",
 ];

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::json;
 
 use crate::model::{SIGNED, UNSIGNED};
 
@@ -54,16 +55,18 @@ pub(crate) fn is_int_string(pattern: &str) -> bool {
     pattern == UNSIGNED || pattern == SIGNED
 }
 
-fn digits(generator: &SchemaGenerator, pattern: &str) -> Schema {
-    if generator.contract().is_serialize() {
-        return json_schema!({ "type": "string", "pattern": pattern });
+fn digits(generator: &SchemaGenerator, pattern: &str, format: &str) -> Schema {
+    let mut schema = json_schema!({ "type": "string", "pattern": pattern, "x-integer": format });
+    if generator.contract().is_deserialize() {
+        // This is still only a string, but schemars keeps a `range` only if `type` names a number.
+        schema.insert("type".to_owned(), json!(["string", "integer"]));
+        schema.insert("not".to_owned(), json!({ "type": "integer" }));
     }
-    // This is still only a string, but schemars keeps a `range` only if `type` names a number.
-    json_schema!({ "type": ["string", "integer"], "not": { "type": "integer" }, "pattern": pattern })
+    schema
 }
 
 macro_rules! schema {
-    ($pattern:ident for $($type:ty),*) => {
+    ($pattern:ident for $($type:ty: $format:literal),*) => {
         $(impl JsonSchema for IntString<$type> {
             fn inline_schema() -> bool {
                 true
@@ -74,11 +77,11 @@ macro_rules! schema {
             }
 
             fn json_schema(generator: &mut SchemaGenerator) -> Schema {
-                digits(generator, $pattern)
+                digits(generator, $pattern, $format)
             }
         })*
     };
 }
 
-schema!(UNSIGNED for u64, u128);
-schema!(SIGNED for i64, i128);
+schema!(UNSIGNED for u64: "uint64", u128: "uint128");
+schema!(SIGNED for i64: "int64", i128: "int128");

@@ -3,6 +3,7 @@
 mod explorer;
 mod generators;
 mod growth;
+mod keys;
 mod parts;
 mod prefilled;
 mod written;

@@ -162,7 +162,9 @@ fn recognize(typed: &str) -> Result<(&'static str, &'static str), String> {
         return Err(fix.to_owned());
     }
     let names = OPTIONS.map(|(name, _)| name);
-    closest(typed, &names).and_then(named).ok_or_else(|| format!("use one of `{}`", names.join("`, `")))
+    closest(typed, &names)
+        .and_then(named)
+        .ok_or_else(|| format!("use one of `{}`", names.join("`, `")))
 }
 
 /// An example says more than syn's "expected `=`".

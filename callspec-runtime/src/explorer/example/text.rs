@@ -21,7 +21,7 @@ pub(super) fn of(rules: &Text, nth: usize) -> Option<String> {
     let of_bounds = rules.number.iter().filter_map(|bounds| number::of(bounds, nth));
     let of_bounds = of_bounds.map(|number| number.to_string());
     let of_formats = rules.formats.iter().filter_map(|format| of_format(format, nth + 1));
-    // The second is for the rules of a password, whose look-aheads `regex_syntax` does not parse.
+    // The second is for a password, which may have a pattern for each kind of character.
     let words = ["text", "Text-1!"].into_iter().map(|word| {
         let number = if nth == 0 { String::new() } else { nth.to_string() };
         format!("{number}{word:x<least$}").chars().take(most).collect()

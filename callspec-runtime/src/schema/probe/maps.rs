@@ -3,12 +3,15 @@
 use serde_json::{Value, json};
 
 use super::objects::Members;
-use super::site::Site;
+use super::site::{Outcome, Site};
 use super::{Origin, Probe, samples};
 use crate::json::path::Step;
 use crate::json::read::{Cause, is_integer_type};
-use crate::model::{Object, SIGNED, UNSIGNED};
+use crate::model::{Kind, Object, SIGNED, Schema, UNSIGNED};
 use crate::types::refusal_of_int_string;
+
+/// The keywords in which the keys of a map are stated.
+pub(in crate::schema) const OF_KEYS: [&str; 2] = ["propertyNames", "x-integer"];
 
 impl<'a> Probe<'a> {
     pub(super) fn map(
@@ -18,42 +21,64 @@ impl<'a> Probe<'a> {
         origin: Origin,
         members: &Members<'a>,
     ) {
-        let Some(values) = object.rest.as_ref().filter(|values| !values.is_never()) else {
-            let is_tag = |name: &String| object.tags().any(|(tag, _)| tag == name);
-            if object.rest.is_none() && object.fields.keys().all(is_tag) {
-                self.open_unless_struct(site, origin, members);
-            }
-            return;
-        };
-        let value = samples::sample(self.types, values, 0).unwrap_or_else(|| "null".into());
-        let offer = |key: &str, value: &str| {
-            let (before, after) = members.around(key);
-            site.offer(self.read, &[&before, value, &after].concat())
-        };
+        let is_tag = |name: &String| object.tags().any(|(tag, _)| tag == name);
+        if object.rest.is_none() && object.fields.keys().all(is_tag) {
+            return self.open_unless_struct(site, origin, members);
+        }
+        let Some(values) = stated_values(object) else { return };
+        let offer = |value: &str| self.offer_entry(site, members, "1", value);
         // A buffered key stays a string, so a type that wants an integer fails whatever the value.
         let wants_integer = |value: &str| {
-            let outcome = offer("1", value);
+            let outcome = offer(value);
             let is_lost = outcome.failure.is_some() || !site.is_untagged;
             is_lost && outcome.expected().any(is_integer_type)
         };
-        let is_unreadable = wants_integer(&value)
+        let value = self.sample_or_null(values);
+        if wants_integer(&value)
             && wants_integer("1")
-            && offer("1", &value) != site.offer(self.read, &members.text());
-        let is_plain_map = object.keys.is_none() && object.fields.is_empty() && !site.is_untagged;
-        let wanted =
-            is_plain_map.then(|| keys_wanted(offer("?", &value).errors.first()?)).flatten();
-
-        let mut key = "1".to_owned();
-        if is_unreadable {
+            && offer(&value) != site.offer(self.read, &members.text())
+        {
             self.unbufferable(site, "a map with integer keys", "`IntString` or `String` keys");
-        } else if let Some((keys, sample)) = wanted {
-            self.amend(origin, "propertyNames", keys);
-            key = sample;
+        }
+        self.entries(object, site, origin, members);
+    }
+
+    /// States the keys of a map as far as its type shows them, and leads on to its values.
+    pub(super) fn entries(
+        &mut self,
+        object: &'a Object,
+        site: &Site,
+        origin: Origin,
+        members: &Members<'a>,
+    ) {
+        let Some(values) = stated_values(object) else { return };
+        let (value, mut key) = (self.sample_or_null(values), "1".to_owned());
+        if object.fields.is_empty() && !site.is_untagged {
+            let refusal =
+                |key: &str| self.offer_entry(site, members, key, &value).errors.into_iter().next();
+            let wanted = object.keys.is_none().then(|| keys_wanted(&refusal("?")?)).flatten();
+            let pattern = match (&wanted, object.keys.as_ref().map(|keys| &keys.kind)) {
+                (Some((keys, _)), _) => keys["pattern"].as_str(),
+                (_, Some(Kind::String(text))) => text.patterns.first().map(String::as_str),
+                _ => None,
+            };
+            if let Some(format) = pattern.and_then(|pattern| integer_format(pattern, refusal)) {
+                self.amend(origin, "x-integer", format.into());
+            }
+            if let Some((keys, sample)) = wanted {
+                self.amend(origin, "propertyNames", keys);
+                key = sample;
+            }
         }
         let (before, after) = members.around(&key);
         let mut site = site.inside(Step::Key("*".into()), &before, Some(&after));
         site.is_buffered |= !object.fields.is_empty();
         self.pending.push_back((values, site, Origin::default()));
+    }
+
+    fn offer_entry(&self, site: &Site, members: &Members<'a>, key: &str, value: &str) -> Outcome {
+        let (before, after) = members.around(key);
+        site.offer(self.read, &[&before, value, &after].concat())
     }
 
     /// `{"type": "object"}` is an empty struct, or else a schema that was written by hand for a
@@ -67,6 +92,25 @@ impl<'a> Probe<'a> {
             self.amend(origin, "additionalProperties", true.into());
         }
     }
+}
+
+fn stated_values(object: &Object) -> Option<&Schema> {
+    object.rest.as_ref().filter(|values| !values.is_never())
+}
+
+/// The type that keys of this pattern are read as: `uint16` if 256 is in its range and 65536 is not.
+fn integer_format(pattern: &str, refusal: impl Fn(&str) -> Option<Cause>) -> Option<String> {
+    let (name, sign_bits) = match pattern {
+        UNSIGNED => ("uint", 0),
+        SIGNED => ("int", 1),
+        _ => return None,
+    };
+    let is_too_narrow = |bits: &i32| match refusal(&format!("{:.0}", 2_f64.powi(bits - sign_bits)))
+    {
+        Some(Cause::Refused(text)) => text == refusal_of_int_string(pattern),
+        cause => cause == Some(Cause::OutOfRange),
+    };
+    [8, 16, 32, 64, 128].into_iter().find(is_too_narrow).map(|bits| format!("{name}{bits}"))
 }
 
 /// schemars says nothing of some types of keys, and their refusal of `?` does. Gives their schema,

@@ -18,12 +18,14 @@ use std::collections::{BTreeSet, HashSet, VecDeque};
 
 use serde_json::Value;
 
-use super::{ReadFn, TypeSchema, tree};
+use super::{TypeSchema, tree};
 use crate::json::path::Step;
 use crate::json::quoted;
 use crate::json::read::Cause;
 use crate::model::{Array, Kind, Schema, Text, Types, Union};
+pub(super) use maps::OF_KEYS;
 pub(super) use samples::is_text_format;
+pub(super) use site::Read;
 use site::Site;
 
 /// What a probe has learned.
@@ -45,7 +47,7 @@ pub(super) struct Lessons {
 }
 
 /// Amends the schema, whose objects must not be closed yet.
-pub(super) fn learn(schema: &mut TypeSchema, read: ReadFn) -> Result<Lessons, String> {
+pub(super) fn learn(schema: &mut TypeSchema, read: Read) -> Result<Lessons, String> {
     // The model keeps no trace of where a schema stood, so each object is described by its number.
     let mut numbered = schema.clone();
     each_numbered(&mut numbered, |number, object| match number {
@@ -103,7 +105,7 @@ fn each_numbered(schema: &mut TypeSchema, mut visit: impl FnMut(Option<usize>, &
 
 struct Probe<'a> {
     types: &'a Types,
-    read: ReadFn,
+    read: Read,
     has_untagged: bool,
     pending: VecDeque<(&'a Schema, Site, Origin)>,
     lessons: Lessons,
@@ -130,8 +132,10 @@ impl<'a> Probe<'a> {
                 site.is_untagged |= union.variants.len() > 1 && union.tag().is_none();
                 self.pending.extend(options.iter().map(|option| (option, site.clone(), origin)));
             }
+            Kind::Object(object) if self.is_of_output() => self.sent_object(object, &site, origin),
             Kind::Object(object) => self.object(object, &site, origin),
             Kind::Array(array) => self.array(array, &site),
+            _ if self.is_of_output() => {}
             Kind::String(text) if site.is_untagged => self.formats(text, &site),
             Kind::Number(it) if it.format.as_ref().is_some_and(|it| it.ends_with("int128")) => {
                 let outcome = site.offer(self.read, "1");
@@ -150,6 +154,10 @@ impl<'a> Probe<'a> {
         }
     }
 
+    fn is_of_output(&self) -> bool {
+        matches!(self.read, Read::Output(_))
+    }
+
     fn is_buffered_raw_value(&self, site: &Site) -> bool {
         site.offer(self.read, "1").expected().any(|it| it == "any valid JSON value")
     }
@@ -166,12 +174,16 @@ impl<'a> Probe<'a> {
         self.lessons.amendments.extend(origin.number.map(|number| (number, keyword, value)));
     }
 
+    fn sample_or_null(&self, schema: &Schema) -> String {
+        samples::sample(self.types, schema, 0).unwrap_or_else(|| "null".into())
+    }
+
     fn array(&mut self, array: &'a Array, site: &Site) {
         let count = array.prefix.len().max(array.size.min.min(32) as usize).max(1);
         let items = array.prefix.iter().chain(std::iter::repeat(&array.rest)).take(count);
-        let sample = |item| samples::sample(self.types, item, 0).unwrap_or_else(|| "null".into());
         // One item alone needs no sample beside it.
-        let texts: Vec<String> = items.clone().filter(|_| count > 1).map(sample).collect();
+        let beside = items.clone().filter(|_| count > 1);
+        let texts: Vec<String> = beside.map(|item| self.sample_or_null(item)).collect();
         for (index, item) in items.take(array.prefix.len().max(1)).enumerate() {
             let before: String = texts.iter().take(index).map(|it| format!("{it},")).collect();
             let after: String = texts.iter().skip(index + 1).map(|it| format!(",{it}")).collect();
@@ -179,8 +191,9 @@ impl<'a> Probe<'a> {
                 site.inside(Step::Index(index), &format!("[{before}"), Some(&format!("{after}]")));
             self.pending.push_back((item, site, Origin::default()));
         }
-        if site.is_untagged && array.prefix.is_empty() && array.size.max == Some(array.size.min) {
-            let whole = vec![sample(&array.rest); count];
+        let has_one_length = array.prefix.is_empty() && array.size.max == Some(array.size.min);
+        if has_one_length && site.is_untagged && !self.is_of_output() {
+            let whole = vec![self.sample_or_null(&array.rest); count];
             self.note_if_unkept(site, "minItems", &format!("[{}]", whole.join(",")), "[]");
         }
     }

@@ -29,6 +29,11 @@ struct Sampled<'a> {
 }
 
 impl<'a> Members<'a> {
+    fn tags_of(object: &Object) -> Self {
+        let tags = object.tags().map(|(name, tag)| format!("{}:{tag},", quoted(name))).collect();
+        Self { tags, fields: Vec::new() }
+    }
+
     /// The text before and after the value of `key`, which comes first.
     pub(super) fn around(&self, key: &str) -> (String, String) {
         let others =
@@ -56,10 +61,7 @@ impl<'a> Members<'a> {
 impl<'a> Probe<'a> {
     pub(super) fn object(&mut self, object: &'a Object, site: &Site, origin: Origin) {
         let is_plain = site.has_plain_struct(self.read);
-        let tags = object.tags().map(|(name, tag)| format!("{}:{tag},", quoted(name))).collect();
-        let mut members = Members { tags, fields: Vec::new() };
-        let is_tag = |name: &str| object.tags().any(|(tag, _)| tag == name);
-        let fields = || object.fields.iter().filter(|(name, _)| !is_tag(name));
+        let (mut members, fields) = (Members::tags_of(object), || beside_tags(object));
 
         let has_untagged = self.has_untagged;
         for (name, tag) in object.tags().filter(|_| has_untagged) {
@@ -94,6 +96,20 @@ impl<'a> Probe<'a> {
         if !is_plain {
             self.map(object, site, origin, &members);
         }
+    }
+
+    /// In an output, this only leads on to the maps.
+    pub(super) fn sent_object(&mut self, object: &'a Object, site: &Site, origin: Origin) {
+        let mut members = Members::tags_of(object);
+        for (name, field) in beside_tags(object).filter(|(_, field)| field.required) {
+            self.add(&mut members, name, field);
+        }
+        for (name, field) in beside_tags(object) {
+            let (before, after) = members.around(name);
+            let site = site.inside(Step::Key(name.into()), &before, Some(&after));
+            self.pending.push_back((&field.schema, site, Origin::default()));
+        }
+        self.entries(object, site, origin, &members);
     }
 
     /// Gives the new member's index.
@@ -184,4 +200,8 @@ impl<'a> Probe<'a> {
             self.lessons.overlaps.push((site.name(), names.cloned().collect()));
         }
     }
+}
+
+fn beside_tags(object: &Object) -> impl Iterator<Item = (&String, &Field)> {
+    object.fields.iter().filter(|(name, _)| object.tags().all(|(tag, _)| tag != *name))
 }

@@ -1,12 +1,48 @@
 //! Offering a value to a type at one place in it.
 
+use std::collections::BTreeSet;
 use std::panic;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::json::path::{self, Step};
 use crate::json::read::watch::Watch;
 use crate::json::read::{Cause, Cursor};
+use crate::json::{Misread, Reader};
 use crate::schema::ReadFn;
+
+/// The `Deserialize` that is probed.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::schema) enum Read {
+    Input(ReadFn),
+    /// It is asked only about the keys of maps. The type may hold a `&'static str`.
+    Output(fn(Reader<'_, 'static>) -> Result<(), Misread>),
+}
+
+impl Read {
+    /// Also says whether the last object to begin was read as a plain struct.
+    fn run(self, text: &str) -> (Result<(), Misread>, bool) {
+        fn with<'de>(
+            text: &'de str,
+            read: fn(Reader<'_, 'de>) -> Result<(), Misread>,
+        ) -> (Result<(), Misread>, bool) {
+            let mut cursor = Cursor::unchecked(text);
+            (read(cursor.reader()), cursor.is_in_struct)
+        }
+        match self {
+            Self::Input(read) => with(text, read),
+            Self::Output(read) => with(kept(text), read),
+        }
+    }
+}
+
+/// Keeps a text for good, and only once however often a spec is mounted. A map has up to six.
+fn kept(text: &str) -> &'static str {
+    static KEPT: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut kept = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let text = kept.get(text).copied().unwrap_or_else(|| text.to_owned().leak());
+    kept.insert(text);
+    text
+}
 
 /// A place in a body, as the text around it. The value comes first wherever it can, so that the type
 /// reads it before anything else can go wrong.
@@ -50,24 +86,24 @@ impl Site {
     }
 
     /// Whether an object here is read as a plain struct, field by field from our reader.
-    pub(super) fn has_plain_struct(&self, read: ReadFn) -> bool {
+    pub(super) fn has_plain_struct(&self, read: Read) -> bool {
         let outcome = self.read(read, &format!("{}{{", self.before));
         outcome.is_in_struct && outcome.failure == Some(Cause::Doubt)
     }
 
-    pub(super) fn offer(&self, read: ReadFn, value: &str) -> Outcome {
+    pub(super) fn offer(&self, read: Read, value: &str) -> Outcome {
         self.read(read, &[&self.before, value, &self.after].concat())
     }
 
-    fn read(&self, read: ReadFn, text: &str) -> Outcome {
+    fn read(&self, read: Read, text: &str) -> Outcome {
         let attempt = || {
             let watch = Watch::new(Arc::new(|cause| *cause != Cause::Doubt));
-            let mut cursor = Cursor::unchecked(text);
-            let misread = read(cursor.reader()).err();
+            let (result, is_in_struct) = read.run(text);
             let depth = self.path.len();
             // Further out, our reader doubts only the early end of the text.
-            let misread =
-                misread.filter(|it| *it.cause() != Cause::Doubt || it.steps().count() >= depth);
+            let misread = result
+                .err()
+                .filter(|it| *it.cause() != Cause::Doubt || it.steps().count() >= depth);
             let key = misread.as_ref().and_then(|misread| match misread.steps().nth(depth)? {
                 Step::Key(key) if !matches!(misread.cause(), Cause::Missing(_)) => {
                     Some(key.to_string())
@@ -75,7 +111,7 @@ impl Site {
                 _ => None,
             });
             let failure = misread.map(|misread| misread.cause().clone());
-            Outcome { failure, key, errors: watch.take(), is_in_struct: cursor.is_in_struct }
+            Outcome { failure, key, errors: watch.take(), is_in_struct }
         };
         // A `Deserialize` that panics on a sample has only refused it.
         panic::catch_unwind(attempt).unwrap_or_else(|_| {

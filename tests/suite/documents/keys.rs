@@ -1,0 +1,78 @@
+//! The keys of maps in what a route sends, where schemars leaves them out.
+
+#![allow(dead_code)]
+
+use std::collections::{BTreeMap, HashMap};
+
+use callspec::{Events, IntString, Spec, define_errors, group};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use uuid::Uuid;
+
+use super::{both, keys};
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Size {
+    /// With this comment, schemars writes a map by sizes as one by any string.
+    S,
+    L,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Stock {
+    by_name: BTreeMap<String, u8>,
+    by_shelf: Option<HashMap<Uuid, BTreeMap<Size, u8>>>,
+    by_order: BTreeMap<IntString<u64>, u8>,
+    by_change: BTreeMap<i16, u8>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct OnlyWritten {
+    stock: Stock,
+}
+
+define_errors! { pub struct TooFew { stock: Stock } }
+
+type Label = &'static str;
+
+#[group(auth = none)]
+mod routes {
+    use super::*;
+
+    #[callspec::route(errors(TooFew))]
+    pub fn first() -> Result<Option<OnlyWritten>, _> {
+        Ok(None)
+    }
+
+    #[callspec::route]
+    pub fn second() -> Result<Vec<Stock>, _> {
+        Ok(Vec::new())
+    }
+
+    #[callspec::route]
+    pub fn labels(_: Events<BTreeMap<Size, u8>>) -> Result<BTreeMap<Uuid, Label>, _> {
+        Ok(BTreeMap::new())
+    }
+}
+
+#[test]
+fn a_named_type_has_its_keys_wherever_it_is_sent() {
+    let (document, _) = both(&Spec::new("Test", "1").routes(routes::routes()));
+    assert_eq!(keys(&document["$defs"]), ["OnlyWritten", "Stock"]);
+    let fields = &document["$defs"]["Stock"]["properties"];
+    assert_eq!(keys(&fields["by_name"]), ["additionalProperties", "type"]);
+    assert_eq!(fields["by_shelf"]["propertyNames"], json!({ "type": "string", "format": "uuid" }));
+    let by_size = &fields["by_shelf"]["additionalProperties"];
+    assert_eq!(by_size["propertyNames"], json!({ "enum": ["S", "L"] }));
+    assert_eq!(fields["by_order"]["x-integer"], "uint64");
+    assert_eq!(fields["by_change"]["x-integer"], "int16");
+}
+
+#[test]
+fn so_has_a_map_that_is_a_whole_output_or_event() {
+    let (document, _) = both(&Spec::new("Test", "1").routes(routes::routes()));
+    let route = &document["routes"]["labels"];
+    assert_eq!(route["output"]["propertyNames"]["format"], "uuid");
+    assert_eq!(route["events"]["propertyNames"], json!({ "enum": ["S", "L"] }));
+}
