@@ -31,7 +31,7 @@ crate::inputs! {
         #[serde(untagged)]
         pub enum Nest { Leaf(u8), All { all: Vec<Nest> }, Any { any: Vec<Nest> } }
         #[serde(untagged)]
-        pub enum Ambiguous { Flag { inner: Option<Box<Ambiguous>>, z: bool }, Count { inner: Option<Box<Ambiguous>>, z: u8 } }
+        pub enum Ambiguous { Flag { inner: Option<Box<Ambiguous>>, z: bool }, Count { inner: Option<Box<Ambiguous>>, #[serde(deserialize_with = "counted")] z: u8 } }
         pub struct Slug { #[schemars(regex(pattern = "^(a+)+$"))] slug: String }
         pub struct Row { id: Id, #[serde(deserialize_with = "counted")] n: u8, a: Option<u8>, b: Option<u8>, #[serde(flatten)] cap: Option<Cap> }
         pub struct Cap { cents: u8 }
@@ -179,10 +179,12 @@ async fn an_enum_on_which_serde_takes_exponential_time_is_refused_by_count() {
         check("ambiguous", r#"{"inner":{"z":true},"z":1}"#).await,
         "Count { inner: Some(Flag { inner: None, z: true }), z: 1 }"
     );
+    READS.set(0);
     assert_eq!(
         check("ambiguous", chain("null") + &" ".repeat(FULL / 2)).await,
         json!({ "root": "is too deeply nested for its type" })
     );
+    assert_eq!(READS.get(), 0);
 }
 
 #[tokio::test]

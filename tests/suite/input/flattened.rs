@@ -14,7 +14,7 @@ crate::inputs! {
     route pay_by(PayBy);
     route narrowing(Narrowing);
     route stepped(Stepped);
-    route slow(Slow);
+    route slow(Vec<Slow>);
     route coded(Coded);
     route command(Command);
     route adjacent(Adjacent);
@@ -209,9 +209,15 @@ async fn a_value_that_only_its_type_refuses_does_not_drop_its_group_or_variant()
 
 #[tokio::test]
 async fn a_pause_changes_no_verdict() {
-    assert_eq!(check("slow", r#"{"wait":800}"#).await, json!({ "id": "is required" }));
-    let arrived = r#"Slow { limit: Some(SlowLimit { id: Text("a"), wait: 800 }) }"#;
-    assert_eq!(check("slow", r#"{"wait":800,"id":"a"}"#).await, arrived);
+    let around = [r#"{"wait":0,"id":"a"}"#; 300].join(",");
+    let among_others = async |row| check("slow", format!("[{around},{row},{around}]")).await;
+    assert_eq!(among_others(r#"{"wait":800}"#).await, json!({ "300.id": "is required" }));
+
+    let row =
+        |wait| format!(r#"Slow {{ limit: Some(SlowLimit {{ id: Text("a"), wait: {wait} }}) }}"#);
+    let others = vec![row(0); 300].join(", ");
+    let arrived = format!("[{others}, {}, {others}]", row(800));
+    assert_eq!(among_others(r#"{"wait":800,"id":"a"}"#).await, arrived);
 }
 
 #[test]
