@@ -52,9 +52,9 @@ def compare(origin: str, count: int, per_round: int) -> None:
     )
     sent = {"rows": [row(index) for index in range(count)]}
     our_client = ours.ApiClient(f"{origin}/v1", token=TOKEN)
-    our_input = ours.RowsInput.model_validate(sent)
+    our_input = ours.Rows.model_validate(sent)
     their_client = theirs.AuthenticatedClient(origin, token=TOKEN)
-    their_input = models.RowsInput.from_dict(sent)
+    their_input = models.Rows.from_dict(sent)
 
     assert our_client.rows(our_input).unwrap().model_dump() == sent
     assert route.sync(client=their_client, body=their_input).to_dict() == sent

@@ -2,6 +2,7 @@ import datetime as dt
 import functools
 import re
 import typing
+from collections.abc import Mapping
 from typing import Annotated, ClassVar, TypeAlias, TypeVar
 
 import pydantic
@@ -13,7 +14,31 @@ _T = TypeVar("_T")
 _CONFIG = pydantic.ConfigDict(allow_inf_nan=False, ser_json_inf_nan="constants")
 
 
-class _Model(pydantic.BaseModel):
+def _refuse_unknown(
+    model: type[pydantic.BaseModel], fields: Mapping[str, object]
+) -> None:
+    if model.model_config.get("extra") != "allow":
+        for name in fields.keys() - model.model_fields.keys():
+            if all(field.alias != name for field in model.model_fields.values()):
+                raise TypeError(f"{model.__name__} has no field {name!r}")
+
+
+if typing.TYPE_CHECKING:
+    _Checked = pydantic.BaseModel
+else:
+    # A reply may have fields that are newer than this file, so pydantic ignores
+    # unknown ones. In a call of the class, such a field is a slip of the pen.
+    # `__new__` would see that too, but would also run for each object in a reply.
+    class _CheckedClass(type(pydantic.BaseModel)):  # pyright: ignore[reportUnreachable]
+        def __call__(cls, /, **fields: object) -> object:
+            _refuse_unknown(cls, fields)
+            return super().__call__(**fields)
+
+    class _Checked(pydantic.BaseModel, metaclass=_CheckedClass):
+        pass
+
+
+class _Model(_Checked):
     """An object of the API. A field that was never set is not sent."""
 
     model_config: ClassVar[pydantic.ConfigDict] = _CONFIG | pydantic.ConfigDict(
@@ -22,15 +47,6 @@ class _Model(pydantic.BaseModel):
         serialize_by_alias=True,
         validate_by_name=True,
     )
-
-    # A reply may have fields that are newer than this file, so pydantic ignores
-    # unknown ones. In a call of the class, such a field is a slip of the pen.
-    def __new__(cls, /, **fields: object) -> typing.Self:
-        if fields and cls.model_config.get("extra") != "allow":
-            for name in fields.keys() - cls.model_fields.keys():
-                if all(field.alias != name for field in cls.model_fields.values()):
-                    raise TypeError(f"{cls.__name__} has no field {name!r}")
-        return object.__new__(cls)
 
 
 class _Variant(_Model):
