@@ -89,7 +89,7 @@ pub(in crate::input) fn beyond(bound: &Bound, side: Ordering) -> String {
         (false, false) => "at most",
         (false, true) => "less than",
     };
-    format!("must be {relation} {}", number(&bound.value))
+    ["must be ", relation, " ", &number(&bound.value)].concat()
 }
 
 pub(in crate::input) fn not_a_multiple(step: &Number) -> String {
@@ -97,7 +97,9 @@ pub(in crate::input) fn not_a_multiple(step: &Number) -> String {
 }
 
 fn number(limit: &Number) -> String {
-    limit.to_string().trim_end_matches(".0").to_owned()
+    let mut text = limit.to_string();
+    text.truncate(text.trim_end_matches(".0").len());
+    text
 }
 
 pub(in crate::input) fn pattern(pattern: &str) -> String {
@@ -125,7 +127,7 @@ pub(in crate::input) fn format(name: &str) -> String {
         "ipv6" => "an IPv6 address",
         _ => "in the expected format",
     };
-    format!("must be {wanted}")
+    ["must be ", wanted].concat()
 }
 
 fn shorten(message: String) -> String {

@@ -163,7 +163,9 @@ impl de::Error for Misread {
     }
 
     fn missing_field(field: &'static str) -> Self {
-        Self::new(Cause::Missing(field)).under_key(field)
+        let mut misread = Self::new(Cause::Missing(field));
+        misread.0.steps = vec![Step::Key(field.into())];
+        misread
     }
 
     fn duplicate_field(_: &'static str) -> Self {
