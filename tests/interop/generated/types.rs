@@ -67,6 +67,7 @@ async fn awkward_names_and_recursive_types_make_the_trip_unchanged() {
         "list": corners::ListRoute,
         "close": corners::CloseRoute,
         "options": corners::OptionsRoute,
+        "stock": corners::StockRoute,
     }
 }
 

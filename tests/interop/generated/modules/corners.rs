@@ -248,6 +248,20 @@ pub struct OptionType {
     pub nick: callspec::Patch<String>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum StockByShelfValueKey {
+    S,
+    #[serde(rename = "x-large")]
+    XLarge,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stock {
+    pub by_order: BTreeMap<String, bool>,
+    pub by_shelf: BTreeMap<String, BTreeMap<StockByShelfValueKey, bool>>,
+}
+
 pub type CloseInternalData = Option<String>;
 
 callspec::define_errors! {
@@ -391,6 +405,19 @@ callspec::client::contract! {
     output(OptionType),
     failure(OptionsFailure),
     errors(OptionsLocked),
+}
+
+/// How a call of [`StockRoute`] can fail.
+pub type StockFailure = callspec::Failure;
+
+#[derive(Clone, Copy, Debug)]
+pub struct StockRoute;
+
+callspec::client::contract! {
+    StockRoute = "stock",
+    input(Stock),
+    output(Stock),
+    failure(StockFailure),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
