@@ -56,6 +56,7 @@ impl OutputKeys {
         let Ok(plain) = TypeSchema::of(source, Direction::Output) else { return };
         let mut keyed = plain.clone();
         if plain.parts().any(|part| tree::any(part, is_map)) {
+            keyed.note_enums();
             _ = probe::learn(&mut keyed, read);
         }
         self.roots.insert(source as usize, of_maps(&keyed.root));

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use uuid::Uuid;
 
-use super::{both, keys};
+use super::{both, follow, keys};
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Size {
@@ -30,6 +30,21 @@ pub struct Stock {
 #[derive(Serialize, JsonSchema)]
 pub struct OnlyWritten {
     stock: Stock,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub enum Change {
+    Cleared,
+    Counted(BTreeMap<Size, u8>),
+    Guessed(Guess),
+}
+
+/// `Size` refuses a key too, as the name of a variant.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(untagged)]
+pub enum Guess {
+    Size(Size),
+    ByName(BTreeMap<String, u8>),
 }
 
 define_errors! { pub struct TooFew { stock: Stock } }
@@ -75,4 +90,20 @@ fn so_has_a_map_that_is_a_whole_output_or_event() {
     let route = &document["routes"]["labels"];
     assert_eq!(route["output"]["propertyNames"]["format"], "uuid");
     assert_eq!(route["events"]["propertyNames"], json!({ "enum": ["S", "L"] }));
+}
+
+#[test]
+fn a_variant_has_the_keys_of_its_own_map_and_not_those_of_another_variant() {
+    #[callspec::route(auth = none)]
+    fn change(input: Change) -> Result<Change, _> {
+        Ok(input)
+    }
+
+    let (document, _) = both(&Spec::new("Test", "1").route(ChangeRoute));
+    for side in ["input", "output"] {
+        let variants = &follow(&document, &document["routes"]["change"][side])["oneOf"];
+        let counted = &variants[1]["properties"]["Counted"];
+        assert_eq!(counted["propertyNames"], json!({ "enum": ["S", "L"] }));
+    }
+    assert_eq!(keys(&document["$defs"]["Guess"]["anyOf"][1]), ["additionalProperties", "type"]);
 }

@@ -53,9 +53,8 @@ impl<'a> Probe<'a> {
     ) {
         let Some(values) = stated_values(object) else { return };
         let (value, mut key) = (self.sample_or_null(values), "1".to_owned());
-        if object.fields.is_empty() && !site.is_untagged {
-            let refusal =
-                |key: &str| self.offer_entry(site, members, key, &value).errors.into_iter().next();
+        if object.fields.is_empty() {
+            let refusal = |key: &str| self.refusal_of_key(site, members, key, &value);
             let wanted = object.keys.is_none().then(|| keys_wanted(&refusal("?")?)).flatten();
             let pattern = match (&wanted, object.keys.as_ref().map(|keys| &keys.kind)) {
                 (Some((keys, _)), _) => keys["pattern"].as_str(),
@@ -74,6 +73,21 @@ impl<'a> Probe<'a> {
         let mut site = site.inside(Step::Key("*".into()), &before, Some(&after));
         site.is_buffered |= !object.fields.is_empty();
         self.pending.push_back((values, site, Origin::default()));
+    }
+
+    /// In an untagged enum, an error may be another variant's. An externally tagged one can have the
+    /// same schema, but there the error has the way to the key.
+    fn refusal_of_key(
+        &self,
+        site: &Site,
+        members: &Members<'a>,
+        key: &str,
+        value: &str,
+    ) -> Option<Cause> {
+        let outcome = self.offer_entry(site, members, key, value);
+        let is_sure =
+            !(self.has_untagged && site.is_untagged) || outcome.key.as_deref() == Some(key);
+        outcome.errors.into_iter().next().filter(|_| is_sure)
     }
 
     fn offer_entry(&self, site: &Site, members: &Members<'a>, key: &str, value: &str) -> Outcome {

@@ -121,7 +121,8 @@ struct Origin {
 impl<'a> Probe<'a> {
     fn visit(&mut self, schema: &'a Schema, mut site: Site, mut origin: Origin) {
         origin.number = schema.notes.description.parse().ok().or(origin.number);
-        if self.has_untagged && !matches!(schema.kind, Kind::Named(_) | Kind::Union(_)) {
+        let is_plain = !matches!(schema.kind, Kind::Named(_) | Kind::Union(_));
+        if self.has_untagged && is_plain && !self.is_of_output() {
             self.note_trials(&schema.kind, &site);
         }
         match &schema.kind {
