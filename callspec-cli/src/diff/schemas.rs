@@ -219,7 +219,7 @@ impl<'a> Walk<'a, '_> {
 
     fn field_removed(&mut self, path: String, field: &'a Field, new: &'a Object) {
         // A server refuses a key that it does not know, or at best does nothing with it.
-        let entries = stated_entries(new);
+        let entries = new.stated_entries();
         self.note(
             &path,
             Effect::new(entries.is_none() || new.keys.is_some(), field.required),
@@ -235,7 +235,7 @@ impl<'a> Walk<'a, '_> {
         let is_new_key = old.keys.is_some() || may_be_keyed_by_enum(old);
         self.note(&path, Effect::new(field.required, is_new_key), message);
         // To an old client, the new field is one more entry of the map.
-        if let Some(entries) = stated_entries(old) {
+        if let Some(entries) = old.stated_entries() {
             self.queue.push_back((path, entries, &field.schema));
         }
     }
@@ -270,8 +270,4 @@ fn may_be_keyed_by_enum(object: &Object) -> bool {
     first.is_some_and(|field| !field.required)
         && object.fields.values().all(|field| Some(field) == first)
         && object.rest.as_ref().is_some_and(Schema::is_never)
-}
-
-fn stated_entries(object: &Object) -> Option<&Schema> {
-    object.rest.as_ref().filter(|rest| !rest.is_never())
 }

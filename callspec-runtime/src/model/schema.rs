@@ -226,9 +226,14 @@ impl Object {
     /// at all is a map of anything.
     pub fn entries(&self) -> Option<&Schema> {
         match &self.rest {
-            Some(rest) => (!rest.is_never()).then_some(rest),
+            Some(_) => self.stated_entries(),
             None => self.fields.is_empty().then_some(Schema::any()),
         }
+    }
+
+    /// The same, but only if the schema says so.
+    pub fn stated_entries(&self) -> Option<&Schema> {
+        self.rest.as_ref().filter(|rest| !rest.is_never())
     }
 
     /// The required fields that have one possible value, by which a union tells its variants apart.

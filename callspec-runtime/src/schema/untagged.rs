@@ -243,7 +243,7 @@ fn number_rules(numeric: &Numeric) -> Vec<(&'static str, String)> {
 }
 
 fn is_map(object: &Object) -> bool {
-    object.fields.is_empty() && object.rest.as_ref().is_some_and(|values| !values.is_never())
+    object.fields.is_empty() && object.stated_entries().is_some()
 }
 
 fn objects<'a>(

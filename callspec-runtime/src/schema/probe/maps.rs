@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use super::objects::Members;
+use super::objects::{Members, beside_tags};
 use super::site::{Outcome, Site};
 use super::{Origin, Probe, samples};
 use crate::json::path::Step;
 use crate::json::read::{Cause, is_integer_type};
-use crate::model::{Kind, Object, SIGNED, Schema, UNSIGNED};
+use crate::model::{Kind, Object, SIGNED, UNSIGNED};
 use crate::types::refusal_of_int_string;
 
 /// The keywords in which the keys of a map are stated.
@@ -21,11 +21,10 @@ impl<'a> Probe<'a> {
         origin: Origin,
         members: &Members<'a>,
     ) {
-        let is_tag = |name: &String| object.tags().any(|(tag, _)| tag == name);
-        if object.rest.is_none() && object.fields.keys().all(is_tag) {
+        if object.rest.is_none() && beside_tags(object).next().is_none() {
             return self.open_unless_struct(site, origin, members);
         }
-        let Some(values) = stated_values(object) else { return };
+        let Some(values) = object.stated_entries() else { return };
         let offer = |value: &str| self.offer_entry(site, members, "1", value);
         // A buffered key stays a string, so a type that wants an integer fails whatever the value.
         let wants_integer = |value: &str| {
@@ -51,7 +50,7 @@ impl<'a> Probe<'a> {
         origin: Origin,
         members: &Members<'a>,
     ) {
-        let Some(values) = stated_values(object) else { return };
+        let Some(values) = object.stated_entries() else { return };
         let (value, mut key) = (self.sample_or_null(values), "1".to_owned());
         if object.fields.is_empty() {
             let refusal = |key: &str| self.refusal_of_key(site, members, key, &value);
@@ -106,10 +105,6 @@ impl<'a> Probe<'a> {
             self.amend(origin, "additionalProperties", true.into());
         }
     }
-}
-
-fn stated_values(object: &Object) -> Option<&Schema> {
-    object.rest.as_ref().filter(|values| !values.is_never())
 }
 
 /// The type that keys of this pattern are read as: `uint16` if 256 is in its range and 65536 is not.

@@ -202,6 +202,6 @@ impl<'a> Probe<'a> {
     }
 }
 
-fn beside_tags(object: &Object) -> impl Iterator<Item = (&String, &Field)> {
+pub(super) fn beside_tags(object: &Object) -> impl Iterator<Item = (&String, &Field)> {
     object.fields.iter().filter(|(name, _)| object.tags().all(|(tag, _)| tag != *name))
 }
